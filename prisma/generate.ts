@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { MODELS_FILE, readMigrations, STORE_ENGINES, withDatasource } from './schemas';
+import { readModels, readMigrations, STORE_ENGINES, withDatasource } from './schemas';
 
 const require = createRequire(import.meta.url);
 const OUTPUT = path.join(import.meta.dirname, '../lib/generated');
@@ -35,7 +35,7 @@ ${withDatasource(provider, models)}`;
 }
 
 mkdirSync(OUTPUT, { recursive: true });
-const models = readFileSync(MODELS_FILE, 'utf8');
+const models = readModels();
 await Promise.all([
   ...STORE_ENGINES.map((engine) => generateClient(`store-${engine}`, engine, models)),
   ...['sqlite', 'mysql', 'postgresql'].map((engine) =>

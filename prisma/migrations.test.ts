@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { schemaDiff } from './schema-diff';
-import { MIGRATED_MODELS_FILE, MODELS_FILE, STORE_ENGINES } from './schemas';
+import { MIGRATED_MODELS_FILE, readModels, STORE_ENGINES } from './schemas';
 
-const models = readFileSync(MODELS_FILE, 'utf8');
+const models = readModels();
 
 describe.each(STORE_ENGINES)('%s', (engine) => {
   test('every change to the models has a migration', async () => {

@@ -5,9 +5,17 @@ export const STORE_ENGINES = ['sqlite', 'postgresql'] as const;
 export type StoreEngine = (typeof STORE_ENGINES)[number];
 
 export const MIGRATIONS_FOLDER = path.join(import.meta.dirname, 'migrations');
-export const MODELS_FILE = path.join(import.meta.dirname, 'models.prisma');
 /** The models as of the latest migration. */
 export const MIGRATED_MODELS_FILE = path.join(MIGRATIONS_FOLDER, 'models.prisma');
+
+/** The files of prisma/models, as one text. */
+export function readModels(): string {
+  const folder = path.join(import.meta.dirname, 'models');
+  return readdirSync(folder)
+    .sort()
+    .map((file) => readFileSync(path.join(folder, file), 'utf8'))
+    .join('\n');
+}
 
 export function withDatasource(provider: string, models: string): string {
   return `datasource db {\n  provider = "${provider}"\n}\n\n${models}`;

@@ -1,11 +1,11 @@
-// Writes the next migration for each engine from the changes to models.prisma.
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+// Writes the next migration for each engine from the changes in prisma/models.
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { schemaDiff } from './schema-diff';
 import {
   MIGRATED_MODELS_FILE,
   MIGRATIONS_FOLDER,
-  MODELS_FILE,
+  readModels,
   readMigrations,
   STORE_ENGINES,
 } from './schemas';
@@ -16,7 +16,7 @@ if (!/^[a-z0-9-]+$/.test(name)) {
 }
 
 const before = readFileSync(MIGRATED_MODELS_FILE, 'utf8');
-const after = readFileSync(MODELS_FILE, 'utf8');
+const after = readModels();
 for (const engine of STORE_ENGINES) {
   const sql = await schemaDiff(engine, before, after);
   if (sql === '') {
@@ -28,4 +28,4 @@ for (const engine of STORE_ENGINES) {
   writeFileSync(file, sql);
   console.log(`${engine}: wrote ${path.relative('.', file)}`);
 }
-copyFileSync(MODELS_FILE, MIGRATED_MODELS_FILE);
+writeFileSync(MIGRATED_MODELS_FILE, after);

@@ -77,6 +77,7 @@ export function takeSnapshot(
           .map((workflow) => index.summaryOf(workflow, Date.parse(date) / DAY).row)
           .filter((row) => row.times.length > 0),
       ),
+    schedulerOf: () => scheduler,
     runById: (id) => index.runById(id),
     attemptsOf: (instance) => history.attemptsOf(instance),
     upstreamsOf: (run) => links.into(run).map(upstreamLink),

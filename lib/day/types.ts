@@ -3,6 +3,7 @@ import type { Lineage } from '../lineage/types';
 import type { Catalog, Task, Workflow } from '../model/catalog';
 import type { Decisions } from '../model/decisions';
 import type { Instance, Run, TaskAttempt } from '../model/run';
+import type { Scheduler } from '../model/scheduler';
 import type { Instant, Span } from '../model/time';
 
 /** One workflow's day in a few bytes a run, so that counting and filtering need no objects. */
@@ -68,12 +69,9 @@ export interface Snapshot {
   now: Instant;
   /** The zone in which days are cut and shown. */
   zone: string;
-  scheduler: {
-    /** `3.2`, or the exact release where that matters and is known (`2.0.5`). */
-    version: string;
-    /** The zone of its clock, in which it resolves dates and dependency windows. */
-    zone: string;
-  };
+  /** That of the first source. */
+  scheduler: Scheduler;
+  schedulerOf(workflowCode: string): Scheduler;
   /** The source's data is known to be whole up to here. */
   knownUntil: Instant;
   /** The runs in this span are loaded and judged. */

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Snapshot } from '../day/types';
 import { MINUTE, SECOND, type Instant, type Span } from '../model/time';
+import type { Commander } from '../sources/commander';
 import { sourceIdOf } from '../sources/database-url';
 import { startDemo, type DemoScheduler } from '../sources/dolphinscheduler/demo';
 import { openDolphinScheduler } from '../sources/dolphinscheduler/source';
@@ -49,8 +50,8 @@ export class Monitor {
   private stopped = false;
 
   constructor(private readonly options: MonitorOptions) {
-    const { sourceUrl, scriptsFolder, catalogAliases } = options.settings;
-    this.sourceId = sourceUrl === null ? 'demo' : sourceIdOf(sourceUrl);
+    const { sources, scriptsFolder, catalogAliases } = options.settings;
+    this.sourceId = sources[0] ? sourceIdOf(sources[0].url) : 'demo';
     this.lineage = new LineageIndex({
       scriptsFolder,
       catalogAliases,
@@ -64,8 +65,8 @@ export class Monitor {
 
   /** Refreshes now, and from then on. */
   start(): void {
-    const { sourceUrl, refreshSeconds } = this.options.settings;
-    const pause = (sourceUrl === null ? DEMO_REFRESH_SECONDS : refreshSeconds) * SECOND;
+    const { sources, refreshSeconds } = this.options.settings;
+    const pause = (sources.length === 0 ? DEMO_REFRESH_SECONDS : refreshSeconds) * SECOND;
     void this.refresh().then(() => {
       if (!this.stopped) this.timer = setTimeout(() => this.start(), pause).unref();
     });
@@ -110,7 +111,7 @@ export class Monitor {
     return {
       id: this.sourceId,
       kind: 'dolphinscheduler',
-      demo: options.settings.sourceUrl === null,
+      demo: options.settings.sources.length === 0,
       ...{ readAt, problem, silentSince, ready },
       lineage: { ...this.lineage.progress },
       fresh: ready && !problem && silentSince === null && (readAt ?? 0) >= oldest,
@@ -157,6 +158,16 @@ export class Monitor {
     return () => this.listeners.delete(listener);
   }
 
+  /** That of the workflow's own source. */
+  statusOf(workflowCode: string): SourceStatus | null {
+    return workflowCode ? this.status() : null;
+  }
+
+  /** Null while the workflow's source is not open, or may not be commanded. */
+  commanderOf(workflowCode: string): Commander | null {
+    return (workflowCode && this.feed?.source.commander) || null;
+  }
+
   linkTo(target: LinkTarget): string | null {
     return this.feed?.source.linkTo(target) ?? null;
   }
@@ -188,13 +199,18 @@ export class Monitor {
       // What was seen under another clock must not colour the real record; the demo starts anew.
       const realClock = settings.replayFrom === null;
       const key = realClock ? this.sourceId : `${this.sourceId} replay`;
-      const kept = await keepSchedules(settings.sourceUrl ? await this.options.store() : null, key);
+      const kept = await keepSchedules(
+        settings.sources[0] ? await this.options.store() : null,
+        key,
+      );
       this.feedOptions = { settings, now, ...kept };
     }
     const source = await openDolphinScheduler(
-      settings.sourceUrl
-        ? { url: settings.sourceUrl, zone: settings.sourceZone, apiUrl: settings.sourceApi }
-        : { url: (this.simulated ??= await startDemo(now)).url, zone: null, apiUrl: null },
+      settings.sources[0] ?? {
+        url: (this.simulated ??= await startDemo(now)).url,
+        zone: null,
+        apiUrl: null,
+      },
     );
     const feed = await Feed.open(source, this.feedOptions).catch(async (error: unknown) => {
       await source.close();

@@ -15,7 +15,7 @@ function withConfig(text) {
 
 it('runs the demo when nothing is set, or is set to nothing', () => {
   expect(parseSettings({ RERUNWAY_SOURCE: '' })).toMatchObject({
-    sourceUrl: null,
+    sources: [],
     graceMinutes: 5,
   });
 });

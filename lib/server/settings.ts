@@ -3,17 +3,20 @@ import path from 'node:path';
 import { z } from 'zod';
 import type { Instant } from '../model/time';
 import { javaZone } from '../schedule/zone-offsets';
+import { checked, checkedEnvironment, webAddress } from './checked';
 import { LOG_LEVELS } from './log';
 import { shared } from './shared';
+import { sourceEntrySchema, sourcesOf, type SourceSettings } from './source-settings';
 
+const MAX_SOURCES = 50;
 const ZONES = ['RERUNWAY_SOURCE_ZONE', 'RERUNWAY_ZONE'] as const;
 
 const environmentSchema = z.object({
   RERUNWAY_SOURCE: z.string().optional(),
   RERUNWAY_SOURCE_ZONE: z.string().optional(),
-  RERUNWAY_SOURCE_API: z
-    .url({ protocol: /^https?$/, error: 'must be like http://host:12345/dolphinscheduler' })
-    .optional(),
+  RERUNWAY_SOURCE_API: webAddress('http://host:12345/dolphinscheduler').optional(),
+  RERUNWAY_SOURCE_TOKEN: z.string().optional(),
+  RERUNWAY_EXECUTE: z.enum(['on', 'off'], { error: 'must be on or off' }).default('off'),
   RERUNWAY_ZONE: z.string().optional(),
   RERUNWAY_STORE: z
     .string()
@@ -28,6 +31,7 @@ const environmentSchema = z.object({
 });
 
 const fileSchema = z.strictObject({
+  sources: z.array(sourceEntrySchema).max(MAX_SOURCES).default([]),
   scripts: z.string().optional(),
   catalogAliases: z.record(z.string(), z.string()).default({}),
   graceMinutes: z.number().min(0).max(1440).default(5),
@@ -35,11 +39,11 @@ const fileSchema = z.strictObject({
   refreshSeconds: z.number().min(1).max(600).default(10),
 });
 
-export interface Settings extends Omit<z.infer<typeof fileSchema>, 'scripts'> {
-  /** Null for the demo. */
-  sourceUrl: string | null;
-  sourceZone: string | null;
-  sourceApi: string | null;
+export interface Settings extends Omit<z.infer<typeof fileSchema>, 'scripts' | 'sources'> {
+  /** None for the demo. */
+  sources: SourceSettings[];
+  /** Work may be started in a real scheduler. */
+  execute: boolean;
   zone: string | null;
   /** A zone setting that names no zone, as `NAME=value`. Pages show it in place of any data. */
   badZone: string | null;
@@ -47,13 +51,6 @@ export interface Settings extends Omit<z.infer<typeof fileSchema>, 'scripts'> {
   scriptsFolder: string | null;
   /** Where the clock starts when a day is being replayed. */
   replayFrom: Instant | null;
-}
-
-function checked<T>(schema: z.ZodType<T>, value: unknown, where: string): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const faults = result.error.issues.map((issue) => `${issue.path.join('.')} ${issue.message}`);
-  throw new Error(`Bad settings in ${where}: ${faults.join('; ').trim()}`);
 }
 
 function readConfigFile(file: string): unknown {
@@ -65,19 +62,30 @@ function readConfigFile(file: string): unknown {
 }
 
 export function parseSettings(variables: Record<string, string | undefined>): Settings {
-  const given = Object.fromEntries(Object.entries(variables).filter(([, value]) => value));
-  const env = checked(environmentSchema, given, 'the environment');
+  const env = checkedEnvironment(environmentSchema, variables);
   const file = env.RERUNWAY_CONFIG;
-  const { scripts, ...tuning } = checked(fileSchema, file ? readConfigFile(file) : {}, file ?? '');
+  const { scripts, sources, ...tuning } = checked(
+    fileSchema,
+    file ? readConfigFile(file) : {},
+    file ?? '',
+  );
   const scriptsInFile = file && scripts ? path.resolve(path.dirname(file), scripts) : null;
   const zoneIn = (name: (typeof ZONES)[number]): string | null =>
     env[name] ? javaZone(env[name]) : null;
   const badZone = ZONES.find((name) => env[name] && !zoneIn(name));
+  const main = env.RERUNWAY_SOURCE && {
+    kind: 'dolphinscheduler' as const,
+    url: env.RERUNWAY_SOURCE,
+    zone: zoneIn('RERUNWAY_SOURCE_ZONE') ?? undefined,
+    api: env.RERUNWAY_SOURCE_API,
+    token: env.RERUNWAY_SOURCE_TOKEN,
+  };
+  const executing = env.RERUNWAY_EXECUTE === 'on' && !env.RERUNWAY_NOW;
+  const all = sourcesOf(main ? [main, ...sources] : sources, executing, path.dirname(file ?? ''));
   return {
     ...tuning,
-    sourceUrl: env.RERUNWAY_SOURCE ?? null,
-    sourceZone: zoneIn('RERUNWAY_SOURCE_ZONE'),
-    sourceApi: env.RERUNWAY_SOURCE_API ?? null,
+    sources: all,
+    execute: all.some((source) => source.execute),
     zone: zoneIn('RERUNWAY_ZONE'),
     badZone: badZone ? `${badZone}=${env[badZone]}` : null,
     storeUrl: env.RERUNWAY_STORE,

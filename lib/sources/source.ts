@@ -1,11 +1,15 @@
-import type { Lack, Snapshot } from '../day/types';
+import type { Lack } from '../day/types';
 import type { Activity, Pending, Watch } from '../model/activity';
 import type { Catalog } from '../model/catalog';
+import type { Scheduler } from '../model/scheduler';
 import type { Instant, Span } from '../model/time';
+import type { Commander } from './commander';
 
-/** An open, read-only connection to one scheduler. Its methods fail with a `SourceError`. */
+/** An open, read-only connection to one scheduler's database. Its methods fail with a `SourceError`. */
 export interface Source {
-  readonly scheduler: Snapshot['scheduler'];
+  readonly scheduler: Scheduler;
+  /** Null unless execution is switched on. */
+  readonly commander: Commander | null;
   readonly lacks: readonly Lack[];
   /** The start of its oldest instance; null when it has none. */
   readonly historyFrom: Instant | null;
@@ -26,6 +30,14 @@ export interface SourceOptions {
   url: string;
   zone: string | null;
   apiUrl: string | null;
+  /** The account that starts work: a token for DolphinScheduler, else a name and password. */
+  token?: string;
+  username?: string;
+  password?: string;
+  /** Whether work may be started through the API. */
+  execute?: boolean;
+  /** Azkaban: the flow parameter in which jobs take the date to process. */
+  dateParameter?: { name: string; format: string; daysBack: number };
 }
 
 export interface LinkTarget {

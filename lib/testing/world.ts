@@ -68,7 +68,7 @@ export interface RunSpec extends Partial<Omit<Instance, 'startedAt' | 'endedAt'>
 export class World {
   now = at('08:00');
   lacks: Lack[] = [];
-  scheduler = { version: '3.2', zone: ZONE };
+  scheduler = { kind: 'dolphinscheduler' as const, version: '3.2', zone: ZONE };
   decisions: Decisions = NO_DECISIONS;
   readonly pending = {
     triggers: new Map<string, Trigger>(),

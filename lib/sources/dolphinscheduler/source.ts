@@ -35,7 +35,8 @@ export async function openDolphinScheduler(options: SourceOptions): Promise<Sour
     // hourly jobs, which fit any zone, cannot unsettle it.
     const settledZone = connection.zoneSampled ? zone : options.zone;
     return {
-      scheduler: { version, zone },
+      scheduler: { kind: 'dolphinscheduler', version, zone },
+      commander: null,
       lacks,
       get historyFrom(): Source['historyFrom'] {
         return historyFrom;
