@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Snapshot } from '../day/types';
+import { viewerOrNull, type Viewer } from './access/viewer';
 import { daySnapshot } from './day-snapshot';
 import { log } from './log';
 import { monitor } from './monitor';
@@ -68,22 +69,21 @@ async function bodyOf(request: Request): Promise<unknown> {
   }
 }
 
-/**
- * A route handler that validates its input, sends what `handle` returns as JSON (a Response goes as
- * it is), and gives every failure the one error shape.
- */
-export function apiHandler<Query = undefined, Body = undefined, Params = undefined>(
-  schemas: { query?: z.ZodType<Query>; body?: z.ZodType<Body>; params?: z.ZodType<Params> },
-  handle: (input: { query: Query; body: Body; params: Params; request: Request }) => unknown,
-): (request: Request, context: { params: Promise<unknown> }) => Promise<Response> {
+interface Schemas<Query, Body, Params> {
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  params?: z.ZodType<Params>;
+}
+
+type RouteHandler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
+
+/** For a route that answers strangers too. A Response goes as it is, and anything else as JSON. */
+export function openApiHandler(
+  handle: (viewer: Viewer | null, ...given: Parameters<RouteHandler>) => unknown,
+): RouteHandler {
   return async (request, context) => {
     try {
-      const reply = await handle({
-        query: (schemas.query && validated(schemas.query, queryOf(request))) as Query,
-        body: (schemas.body && validated(schemas.body, await bodyOf(request))) as Body,
-        params: (schemas.params && validated(schemas.params, await context.params)) as Params,
-        request,
-      });
+      const reply = await handle(await viewerOrNull(), request, context);
       return reply instanceof Response
         ? reply
         : Response.json(reply, { headers: { 'Cache-Control': 'no-store' } });
@@ -93,6 +93,29 @@ export function apiHandler<Query = undefined, Body = undefined, Params = undefin
       return errorResponse(500, 'internal', "The call failed. The cause is in Rerunway's log.");
     }
   };
+}
+
+/** A route handler that refuses strangers, validates its input and gives failures one shape. */
+export function apiHandler<Query = undefined, Body = undefined, Params = undefined>(
+  schemas: Schemas<Query, Body, Params>,
+  handle: (input: {
+    query: Query;
+    body: Body;
+    params: Params;
+    request: Request;
+    viewer: Viewer;
+  }) => unknown,
+): RouteHandler {
+  return openApiHandler(async (viewer, request, context) => {
+    if (!viewer) throw new ApiError(401, 'unauthorized', 'Sign in, or send the bearer token.');
+    return handle({
+      query: (schemas.query && validated(schemas.query, queryOf(request))) as Query,
+      body: (schemas.body && validated(schemas.body, await bodyOf(request))) as Body,
+      params: (schemas.params && validated(schemas.params, await context.params)) as Params,
+      request,
+      viewer,
+    });
+  });
 }
 
 function notReady(): never {

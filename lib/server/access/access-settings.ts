@@ -1,0 +1,90 @@
+import { BlockList, isIP } from 'node:net';
+import { z } from 'zod';
+import { checkedEnvironment, webAddress } from '../checked';
+import { settings, type Settings } from '../settings';
+import { shared } from '../shared';
+
+const MIN_DISTINCT_CHARACTERS = 6;
+
+function secret(minLength: number): z.ZodString {
+  return z
+    .string()
+    .min(minLength, `must have at least ${minLength} characters`)
+    .refine(
+      (value) => new Set(value).size >= MIN_DISTINCT_CHARACTERS,
+      `must have at least ${MIN_DISTINCT_CHARACTERS} different characters`,
+    );
+}
+
+const environmentSchema = z.object({
+  HOST: z.string().default('127.0.0.1'),
+  RERUNWAY_URL: webAddress('https://rerunway.example.com')
+    .transform((address) => new URL(address))
+    .refine((url) => url.href === `${url.origin}/`, 'must have no path, query or user')
+    .optional(),
+  RERUNWAY_ADMIN_PASSWORD: secret(12).optional(),
+  RERUNWAY_API_TOKEN: secret(20)
+    .regex(/^[!-~]+$/, 'must be ASCII with no spaces')
+    .optional(),
+  RERUNWAY_PROXIES: z.coerce
+    .number<string>({ error: 'must be the number of proxies in front of Rerunway' })
+    .int()
+    .min(0)
+    .default(0),
+});
+
+export interface AccessSettings {
+  /** False where a person just gives a name. */
+  signInRequired: boolean;
+  listensOn: string;
+  publicUrl: URL | null;
+  adminPassword: string | null;
+  apiToken: string | null;
+  /** How many proxies add to X-Forwarded-For. */
+  proxies: number;
+  /** The DolphinSchedulers whose accounts can sign in. */
+  directories: { id: string | null; apiUrl: string }[];
+}
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet('127.0.0.0', 8);
+LOOPBACK.addAddress('::1', 'ipv6');
+
+export function isLoopback(hostname: string): boolean {
+  const bare = hostname.replace(/^\[|\]$/g, '');
+  return bare === 'localhost' || LOOPBACK.check(bare, isIP(bare) === 6 ? 'ipv6' : 'ipv4');
+}
+
+/** Throws for a weak secret, and where sign-in is required but nobody could sign in. */
+export function parseAccessSettings(
+  variables: Record<string, string | undefined>,
+  { sources, execute }: Pick<Settings, 'sources' | 'execute'>,
+): AccessSettings {
+  const env = checkedEnvironment(environmentSchema, variables);
+  const directories = sources.flatMap(({ id, kind, apiUrl }) =>
+    kind === 'dolphinscheduler' && apiUrl ? [{ id, apiUrl }] : [],
+  );
+  const hasSecret = Boolean(env.RERUNWAY_ADMIN_PASSWORD ?? env.RERUNWAY_API_TOKEN);
+  const exposure =
+    (!isLoopback(env.HOST) && `HOST=${env.HOST} listens beyond loopback`) ||
+    (env.RERUNWAY_URL && !isLoopback(env.RERUNWAY_URL.hostname) && 'RERUNWAY_URL is set') ||
+    (execute && 'RERUNWAY_EXECUTE is on');
+  if (exposure && !hasSecret && directories.length === 0) {
+    throw new Error(
+      `Bad settings: ${exposure}, so people must sign in, and there is no way to. Set RERUNWAY_ADMIN_PASSWORD, or RERUNWAY_SOURCE_API for DolphinScheduler accounts.`,
+    );
+  }
+  return {
+    signInRequired: Boolean(exposure) || hasSecret,
+    listensOn: env.HOST,
+    publicUrl: env.RERUNWAY_URL ?? null,
+    adminPassword: env.RERUNWAY_ADMIN_PASSWORD ?? null,
+    apiToken: env.RERUNWAY_API_TOKEN ?? null,
+    proxies: env.RERUNWAY_PROXIES,
+    directories,
+  };
+}
+
+export function accessSettings(): AccessSettings {
+  return shared('access-settings', () => parseAccessSettings(process.env, settings()));
+}
