@@ -3,7 +3,7 @@ import type { Catalog, Schedule } from '../model/catalog';
 import { groupBy } from '../model/collections';
 import type { SeenSchedule } from '../model/seen-schedule';
 import type { Instant, Span } from '../model/time';
-import { firings, parseQuartz } from '../schedule/quartz';
+import { firingsOf } from '../schedule/slots';
 
 export interface Slot {
   at: Instant;
@@ -19,6 +19,7 @@ function stillStands(seen: SeenSchedule, schedule: Schedule, changedAt: Instant)
     schedule.online &&
     changedAt <= seen.from &&
     seen.crontab === schedule.crontab &&
+    JSON.stringify(seen.timetable) === JSON.stringify(schedule.timetable) &&
     seen.zone === schedule.zone &&
     seen.window.from === schedule.window.from &&
     seen.window.to === schedule.window.to
@@ -91,8 +92,8 @@ export class ScheduleLog {
     previous: SeenSchedule | undefined,
     now: Instant,
   ): SeenSchedule | null {
-    const { id: scheduleId, crontab, zone, window, createdAt, online } = schedule;
-    const stretch = { scheduleId, workflowCode, crontab, zone, window };
+    const { id: scheduleId, crontab, timetable, zone, window, createdAt, online } = schedule;
+    const stretch = { scheduleId, workflowCode, crontab, timetable, zone, window };
     if (!online) {
       // Offline at first sight: it may have been firing until it was last changed.
       if (this.lastLook !== null || changedAt <= createdAt || changedAt > now) return null;
@@ -117,10 +118,9 @@ export function slotsIn(stretches: readonly SeenSchedule[], span: Span): Slot[] 
   for (const seen of stretches) {
     const from = Math.max(span.from, seen.window.from, seen.possiblyFrom);
     const to = Math.min(span.to, seen.window.to, seen.possiblyUntil ?? Infinity);
-    const parsed = parseQuartz(seen.crontab);
-    if (from >= to || !parsed.ok) continue;
+    if (from >= to) continue;
     lists.push(
-      firings(parsed.cron, seen.zone, { from, to }).map((at) => ({
+      firingsOf(seen, { from, to }).map((at) => ({
         at,
         crontab: seen.crontab,
         certain: at >= seen.from && at < (seen.until ?? Infinity),

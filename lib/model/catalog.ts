@@ -1,5 +1,6 @@
 import type { Script } from '../lineage/types';
 import type { Instant, Span } from './time';
+import type { Timetable } from './timetable';
 
 /** What a scheduler has been told to do, in words that no one scheduler owns. */
 export interface Catalog {
@@ -62,7 +63,9 @@ export interface Dependency {
 
 export interface Schedule {
   id: string;
+  /** The text shown. Without a timetable, it is read as Quartz does. */
   crontab: string;
+  timetable?: Timetable;
   zone: string;
   window: Span;
   /** True when both the schedule and its workflow are online. */

@@ -1,0 +1,19 @@
+import type { Schedule } from '../model/catalog';
+import type { Instant, Span } from '../model/time';
+import { dueTimes } from './airflow-timetable';
+import { firings, parseQuartz } from './quartz';
+
+/** When a schedule of any scheduler fires in a span, ascending. One that cannot be read never does. */
+export function firingsOf(
+  { crontab, zone, timetable }: Pick<Schedule, 'crontab' | 'zone' | 'timetable'>,
+  span: Span,
+): readonly Instant[] {
+  switch (timetable?.kind) {
+    case 'airflow':
+      return dueTimes(timetable, zone, span);
+    case undefined: {
+      const parsed = parseQuartz(crontab);
+      return parsed.ok ? firings(parsed.cron, zone, span) : [];
+    }
+  }
+}
