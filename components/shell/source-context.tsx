@@ -67,10 +67,10 @@ export function SourceProvider({
   }, [poll, ready]);
 
   // The first read settles the display zone and lets waiting pages show their content.
-  const drawnBeforeFirstRead = initial.snapshotAt === null && view.snapshotAt !== null;
+  const drawnInAnotherZone = view.zone !== null && view.zone !== initial.zone;
   useEffect(() => {
-    if (drawnBeforeFirstRead) router.refresh();
-  }, [drawnBeforeFirstRead, router]);
+    if (drawnInAnotherZone) router.refresh();
+  }, [drawnInAnotherZone, view.zone, router]);
 
   const source = useMemo(
     () => ({ ...view, connected, retry: () => readSourceAgain().then(poll, poll) }),

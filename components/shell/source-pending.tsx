@@ -6,6 +6,7 @@ import { useRouter } from 'next/navigation';
 import { useEffect, type ReactNode } from 'react';
 import { EmptyState } from '@/components/ui/empty-state';
 import { Skeleton } from '@/components/ui/skeleton';
+import { wordsFor } from '@/lib/sources/source-error';
 import { RetryButton } from './retry-button';
 import { useSource } from './source-context';
 
@@ -13,25 +14,23 @@ import { useSource } from './source-context';
 export function SourcePending(): ReactNode {
   const t = useTranslations('shell');
   const router = useRouter();
-  const {
-    status: { problem },
-    snapshotAt,
-  } = useSource();
+  const { status, snapshotAt } = useSource();
   useEffect(() => {
     if (snapshotAt !== null) router.refresh();
   }, [snapshotAt, router]);
 
-  if (problem) {
-    const { code, detail } = problem;
+  if (status.problem) {
+    const { code, detail } = status.problem;
+    const words = wordsFor(status, detail);
     return (
       <EmptyState
         page
         icon={Unplug}
         tone="danger"
-        title={t(`problem.${code}.cause`, { detail })}
+        title={t(`problem.${code}.cause`, words)}
         action={<RetryButton />}
       >
-        <p className="text-ink">{t(`problem.${code}.fix`, { detail })}</p>
+        <p className="text-ink">{t(`problem.${code}.fix`, words)}</p>
         {snapshotAt === null && <p>{t('pending.neverRead')}</p>}
       </EmptyState>
     );

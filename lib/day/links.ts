@@ -5,7 +5,7 @@ import { DAY, HOUR, type Instant } from '../model/time';
 import { dependencyWindows } from '../schedule/dependency-windows';
 import { dayNumber } from '../schedule/java-calendar';
 import { wallToInstant } from '../schedule/zone-offsets';
-import type { RunIndex } from './run-index';
+import type { JointIndex } from './joint-index';
 import type { RunLink, UsualTimes } from './types';
 import { hasHabit, NO_HABIT } from './usual-times';
 
@@ -47,7 +47,7 @@ export class Links {
   private readonly paces = new Map<Edge, { lag: number; noise: number }>();
 
   constructor(
-    private readonly index: RunIndex,
+    private readonly index: JointIndex,
     private readonly graph: Graph,
   ) {}
 
@@ -130,7 +130,7 @@ export class Links {
   }
 
   private declaredReach(edge: Edge, name: string, at: Instant): Reach {
-    const { zone, version } = this.index.seen.scheduler;
+    const { zone, version } = this.index.of(edge.downstream).seen.scheduler;
     const windows = dependencyWindows(name, at, zone, version);
     const [first, last] = [windows[0], windows.at(-1)];
     if (!first || !last) return NO_REACH;

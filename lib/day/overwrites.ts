@@ -7,7 +7,7 @@ import type { Snapshot } from './types';
 
 type Known = Pick<
   Snapshot,
-  'now' | 'catalog' | 'graph' | 'scheduler' | 'zone' | 'decisions' | 'lineageOf' | 'runsOf'
+  'now' | 'catalog' | 'graph' | 'schedulerOf' | 'zone' | 'decisions' | 'lineageOf' | 'runsOf'
 >;
 
 interface Search {
@@ -108,9 +108,9 @@ export class Overwrites {
 
   /** Null without time parameters: an older run then loads just what a newer would. */
   private datesOf(workflowCode: string): ((at: Instant) => string) | null {
-    const { catalog, scheduler } = this.known;
+    const { catalog, schedulerOf } = this.known;
     const workflow = catalog.workflows.get(workflowCode);
-    const keyOf = workflow && workKeyOf(familyOf(catalog, workflow), scheduler);
+    const keyOf = workflow && workKeyOf(familyOf(catalog, workflow), schedulerOf(workflowCode));
     return keyOf && keyOf(0) !== '' ? keyOf : null;
   }
 

@@ -2,7 +2,7 @@ import { entryOf } from '../model/collections';
 import type { Decisions } from '../model/decisions';
 import { runId, STATUSES, type Run } from '../model/run';
 import { HOUR, MINUTE } from '../model/time';
-import type { RunIndex } from './run-index';
+import type { JointIndex } from './joint-index';
 import type { Reason } from './types';
 import { hasHabit } from './usual-times';
 
@@ -22,7 +22,7 @@ export class OwnFaults {
   private readonly chronic = new Map<string, boolean>();
 
   constructor(
-    private readonly index: RunIndex,
+    private readonly index: JointIndex,
     private readonly decisions: Decisions,
   ) {}
 
@@ -77,6 +77,6 @@ export class OwnFaults {
       usual && hasHabit(usual)
         ? usual.latestEnd + Math.max(PATIENCE, usual.work ?? 0)
         : PATIENCE_WITHOUT_HABIT + (usual?.work ?? 0);
-    return this.index.seen.knownUntil > at + allowed;
+    return this.index.of(workflowCode).seen.knownUntil > at + allowed;
   }
 }

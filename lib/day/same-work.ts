@@ -9,7 +9,7 @@ import { dayNumber } from '../schedule/java-calendar';
 import type { Snapshot } from './types';
 
 type KeyOf = (at: Instant) => string;
-type Definitions = Pick<Snapshot, 'catalog' | 'graph' | 'scheduler' | 'zone' | 'lineageOf'>;
+type Definitions = Pick<Snapshot, 'catalog' | 'graph' | 'schedulerOf' | 'zone' | 'lineageOf'>;
 
 const workKeys = new WeakMap<Family, KeyOf>();
 
@@ -50,7 +50,7 @@ function targetKeyOf(
   if (writes.length === 0 || !writes.every(overwrites)) return null;
   if (writes.every(replacesTable)) return () => '';
   // With the clock choosing the partition, or nothing visible doing so, each run may write another.
-  const keyOf = workKeyOf(familyOf(known.catalog, workflow), known.scheduler);
+  const keyOf = workKeyOf(familyOf(known.catalog, workflow), known.schedulerOf(workflow.code));
   if (lineages.some((it) => it.datesFromClock) || keyOf(0) === '') return null;
   return (at) => `${dayNumber(known.zone, at)} ${keyOf(at)}`;
 }

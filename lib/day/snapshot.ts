@@ -7,7 +7,7 @@ import { isHarmless } from './harmless';
 import { downstreamLink, Links, upstreamLink } from './links';
 import { Overwrites } from './overwrites';
 import { OwnFaults } from './own-faults';
-import type { RunIndex } from './run-index';
+import type { JointIndex } from './joint-index';
 import { findBadRuns } from './staleness';
 import { TaskFlow } from './task-flow';
 import { TaskTimes } from './task-times';
@@ -24,10 +24,10 @@ const flows = new WeakMap<Graph, TaskFlow>();
 
 /** Judges the index's runs as they stand. */
 export function takeSnapshot(
-  index: RunIndex,
+  index: JointIndex,
   { graph, decisions, lineageOf }: Knowledge,
 ): Snapshot {
-  const { seen, history, days } = index;
+  const { seen, span, days } = index;
   const { now, zone, scheduler, knownUntil, lacks, catalog } = seen;
   const workflows = [...catalog.workflows.values()];
   const [notable, quickRuns]: [Run[], Run[]] = [[], []];
@@ -44,12 +44,13 @@ export function takeSnapshot(
   const suspects = notable.filter((run) => !isHarmless({ index, graph, links, times }, run));
   const flow = entryOf(flows, graph, () => new TaskFlow({ catalog, graph, lineageOf }));
   const runsOf: Snapshot['runsOf'] = (code, span) => index.runsOf(code, span);
+  const schedulerOf: Snapshot['schedulerOf'] = (code) => index.of(code).seen.scheduler;
   const findingsUnder = (decided: Decisions): Map<string, Finding> => {
     const faults = new OwnFaults(index, decided);
     const overwrites = new Overwrites({
       now,
       zone,
-      scheduler,
+      schedulerOf,
       catalog,
       graph,
       decisions: decided,
@@ -68,8 +69,7 @@ export function takeSnapshot(
   const rows = new Map<string, DayRow[]>();
   return {
     ...{ now, zone, scheduler, knownUntil, lacks, catalog, graph, decisions, quickRuns },
-    ...{ lineageOf, runsOf, findingsUnder },
-    span: { from: history.span.from, to: index.spanOf(days.at(-1) ?? 0).to },
+    ...{ span, lineageOf, runsOf, schedulerOf, findingsUnder },
     findings: findingsUnder(decisions),
     rowsOf: (date) =>
       entryOf(rows, date, () =>
@@ -77,9 +77,8 @@ export function takeSnapshot(
           .map((workflow) => index.summaryOf(workflow, Date.parse(date) / DAY).row)
           .filter((row) => row.times.length > 0),
       ),
-    schedulerOf: () => scheduler,
     runById: (id) => index.runById(id),
-    attemptsOf: (instance) => history.attemptsOf(instance),
+    attemptsOf: (instance) => index.of(instance.workflowCode).history.attemptsOf(instance),
     upstreamsOf: (run) => links.into(run).map(upstreamLink),
     downstreamsOf: (run) => links.outOf(run).map(downstreamLink),
     usualTimes: (code, taskCode) => links.usual(code, taskCode),

@@ -7,7 +7,7 @@ import { upstreamLink, type Link, type Links } from './links';
 import type { Overwrites } from './overwrites';
 import { isUnderWay, type OwnFaults } from './own-faults';
 import { Rewrites } from './rewrites';
-import type { RunIndex } from './run-index';
+import type { JointIndex } from './joint-index';
 import type { TaskFlow } from './task-flow';
 import type { TaskTimes } from './task-times';
 import type { Finding } from './types';
@@ -17,7 +17,7 @@ const CLEARLY_LATE = 10 * MINUTE;
 
 export interface Evidence {
   now: Instant;
-  index: RunIndex;
+  index: JointIndex;
   graph: Graph;
   links: Links;
   times: TaskTimes;
@@ -177,7 +177,8 @@ class Inquiry {
       lost ? CERTAIN : this.cases.spoilage(writer, edge.writingTask),
       strength === 'loose' ? POSSIBLE : CERTAIN,
     );
-    const finishesAt = writtenAt ?? (isUnderWay(writer) ? this.evidence.index.seen.knownUntil : 0);
+    const { knownUntil } = this.evidence.index.of(writer.workflowCode).seen;
+    const finishesAt = writtenAt ?? (isUnderWay(writer) ? knownUntil : 0);
     const overlap =
       reading.at !== null && finishesAt > reading.at
         ? this.lateness({ ...link, writer }, finishesAt)

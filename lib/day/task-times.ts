@@ -2,7 +2,7 @@ import type { Edge } from '../graph/types';
 import { familyOf, type Family } from '../model/family';
 import type { Run, TaskAttempt } from '../model/run';
 import type { Instant } from '../model/time';
-import type { RunIndex } from './run-index';
+import type { JointIndex } from './joint-index';
 
 /** What a run did about one of its inputs. */
 export interface Reading {
@@ -18,7 +18,7 @@ const NOT_READ: Reading = { at: null, kept: false };
 export class TaskTimes {
   private readonly attempts = new WeakMap<Run, TaskAttempt[]>();
 
-  constructor(private readonly index: RunIndex) {}
+  constructor(private readonly index: JointIndex) {}
 
   /** When the task, or with null the whole run, last finished well; null if it has not. */
   writtenAt(run: Run, taskCode: string | null): Instant | null {
@@ -51,7 +51,7 @@ export class TaskTimes {
       // Without the table of tasks, some of a failed run's may have succeeded, and a recovery keeps those.
       const partlyDone =
         (status === 'failed' || status === 'stopped') &&
-        this.index.seen.lacks.includes('task-instances');
+        this.index.of(run.workflowCode).seen.lacks.includes('task-instances');
       const read = status === 'succeeded' || status === 'running' || partlyDone;
       return read ? { at, kept: at !== null } : NOT_READ;
     }

@@ -20,7 +20,8 @@ export interface Collapsed {
  * again: the last in each window. Overwritten or not, it will not pass until they succeed.
  */
 function insistedOn(snapshot: Snapshot, { run }: Finding): Run[] {
-  const { graph, scheduler, now } = snapshot;
+  const { graph, now } = snapshot;
+  const scheduler = snapshot.schedulerOf(run.workflowCode);
   return (graph.into.get(run.workflowCode) ?? []).flatMap(({ window, upstream, alternatives }) => {
     if (window.kind !== 'declared' || alternatives.length > 0) return [];
     return dependencyWindows(window.name, run.at, scheduler.zone, scheduler.version)

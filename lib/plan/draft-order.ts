@@ -21,7 +21,8 @@ const WEIGHTS = { current: -1, doubtful: 0, inferred: 2, manual: 4, declared: 6,
 
 /** By the time a wait is repeated its window may hold later runs, and it takes the last of them. */
 function lastAwaited(snapshot: Snapshot, { run }: Finding): RunLink[] {
-  const { graph, scheduler, now } = snapshot;
+  const { graph, now } = snapshot;
+  const scheduler = snapshot.schedulerOf(run.workflowCode);
   return (graph.into.get(run.workflowCode) ?? []).flatMap((edge) => {
     if (edge.window.kind !== 'declared' || edge.upstream === edge.downstream) return [];
     const window = dependencyWindows(

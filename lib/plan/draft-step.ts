@@ -24,8 +24,8 @@ function isOutranked(snapshot: Snapshot, { workflowCode, at, instance }: Run): b
   const isWaitedFor = snapshot.graph.outOf
     .get(workflowCode)
     ?.some(({ kind }) => kind === 'declared');
-  if (!instance || !isWaitedFor) return false;
-  const { zone } = snapshot.scheduler;
+  const { kind, zone } = snapshot.schedulerOf(workflowCode);
+  if (!instance || !isWaitedFor || kind !== 'dolphinscheduler') return false;
   return snapshot
     .runsOf(workflowCode, { from: at, to: wallToInstant(zone, (dayNumber(zone, at) + 1) * DAY) })
     .some(

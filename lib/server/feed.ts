@@ -19,7 +19,9 @@ const OLD_WINDOW_INSTANCES = 1_000_000;
 const LONGEST_PAUSE_MS = 20;
 
 export interface FeedOptions {
-  settings: Pick<Settings, 'zone' | 'graceMinutes' | 'lookbackDays'>;
+  settings: Pick<Settings, 'graceMinutes' | 'lookbackDays'>;
+  /** Where days are cut; null for the zone of most of the source's schedules. */
+  zone: () => string | null;
   now: () => Instant;
   schedules: ScheduleLog;
   saveSchedules: (changed: SeenSchedule[], readAt: Instant) => Promise<void>;
@@ -134,10 +136,12 @@ export class Feed {
     const catalog = await source.readCatalog();
     const pending = await source.readPending();
     await saveSchedules(schedules.observe(catalog, pending.triggers, now), now);
+    // Given another zone, a feed is opened anew: its history must begin where a day does.
+    const given = this.options.zone();
     const zone =
-      previous?.catalog === catalog
+      previous && (given || previous.catalog === catalog)
         ? previous.zone
-        : (settings.zone ?? commonestZone(catalog) ?? source.scheduler.zone);
+        : (given ?? commonestZone(catalog) ?? source.scheduler.zone);
     return {
       ...{ now, readAt: now, knownUntil: now, zone, catalog, pending, schedules },
       scheduler: source.scheduler,

@@ -1,3 +1,4 @@
+import { JointIndex } from '../day/joint-index';
 import type { RunIndex } from '../day/run-index';
 import { takeSnapshot } from '../day/snapshot';
 import type { Snapshot } from '../day/types';
@@ -7,15 +8,39 @@ import type { Catalog } from '../model/catalog';
 import { NO_DECISIONS, type Decisions } from '../model/decisions';
 import type { LineageIndex } from './lineage-index';
 
-function edgeDecisions({ edgeRules, confirmedTables }: Decisions): string {
-  return JSON.stringify([edgeRules, [...confirmedTables]]);
+/** All but the decisions about single runs and workflows, which leave the graph alone. */
+function edgeDecisions(decisions: Decisions): string {
+  const confirmedTables = [...decisions.confirmedTables];
+  return JSON.stringify({ ...decisions, confirmedTables, accepted: 0, marked: 0, policies: 0 });
+}
+
+function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+/** Joins catalogs into one, which is the same object for as long as they are. */
+function catalogJoiner(): (catalogs: Catalog[]) => Catalog {
+  let last: { parts: Catalog[]; joined: Catalog } | undefined;
+  return (parts) => {
+    if (parts.length === 1 && parts[0]) return parts[0];
+    if (last && sameItems(last.parts, parts)) return last.joined;
+    const joined = {
+      projects: parts.flatMap(({ projects }) => projects),
+      workflows: new Map(parts.flatMap(({ workflows }) => [...workflows])),
+    };
+    last = { parts, joined };
+    return joined;
+  };
 }
 
 /** Turns runs into snapshots, building the graph again only when something that it rests on changes. */
 export class Judge {
   private decisions = NO_DECISIONS;
   private built: { catalog: Catalog; graph: Graph } | null = null;
-  private snapshots = new WeakMap<RunIndex, Snapshot>();
+  private snapshots: { indexes: RunIndex[]; snapshot: Snapshot }[] = [];
+  /** By source id. A catalog is here before any run rests on it. */
+  private readonly scripted = new Map<string, Catalog>();
+  private readonly join = { scripted: catalogJoiner(), judged: catalogJoiner() };
 
   constructor(private readonly lineage: LineageIndex) {}
 
@@ -24,26 +49,32 @@ export class Judge {
     this.decisions = decisions;
   }
 
-  async readScripts(catalog: Catalog): Promise<void> {
-    if (await this.lineage.update(catalog)) this.built = null;
+  /** Sources are read together, since a view in one may be read in another. */
+  async readScripts(sourceId: string, catalog: Catalog): Promise<void> {
+    const all = this.join.scripted([...this.scripted.set(sourceId, catalog).values()]);
+    if (await this.lineage.update(all)) this.built = null;
   }
 
   /** Call when runs, lineage or decisions have changed. */
   forget(): void {
-    this.snapshots = new WeakMap();
+    this.snapshots = [];
   }
 
-  snapshotOf(index: RunIndex): Snapshot {
-    const known = this.snapshots.get(index);
-    if (known) return known;
+  /** Of one index for each source; null with none. */
+  snapshotOf(indexes: RunIndex[]): Snapshot | null {
+    const [first, ...others] = indexes;
+    if (!first) return null;
+    const known = this.snapshots.find((it) => sameItems(it.indexes, indexes));
+    if (known) return known.snapshot;
     const { decisions } = this;
-    const { catalog } = index.seen;
+    const catalog = this.join.judged(indexes.map(({ seen }) => seen.catalog));
     const lineageOf: Snapshot['lineageOf'] = (task) => this.lineage.of(task);
     if (this.built?.catalog !== catalog) {
       this.built = { catalog, graph: buildGraph(catalog, lineageOf, decisions) };
     }
+    const index = new JointIndex([first, ...others], catalog);
     const snapshot = takeSnapshot(index, { graph: this.built.graph, decisions, lineageOf });
-    this.snapshots.set(index, snapshot);
+    this.snapshots.push({ indexes, snapshot });
     return snapshot;
   }
 }

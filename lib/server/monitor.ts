@@ -1,24 +1,20 @@
 import pLimit from 'p-limit';
 import type { Snapshot } from '../day/types';
-import { MINUTE, SECOND, type Instant, type Span } from '../model/time';
+import type { Instant, Span } from '../model/time';
 import type { Commander } from '../sources/commander';
-import { sourceIdOf } from '../sources/database-url';
-import { startDemo, type DemoScheduler } from '../sources/dolphinscheduler/demo';
-import { openDolphinScheduler } from '../sources/dolphinscheduler/source';
-import type { LinkTarget } from '../sources/source';
-import { SourceError, type SourceProblem } from '../sources/source-error';
+import type { DemoScheduler } from '../sources/dolphinscheduler/demo';
+import { sourceIdIn } from '../sources/prefixed';
+import type { LinkTarget, Source } from '../sources/source';
 import { readDecisions } from '../store/decisions';
 import { lineageCache } from '../store/lineage-cache';
 import { store, type Store } from '../store/store';
 import { now } from './clock';
-import { Feed, type FeedOptions } from './feed';
 import { Judge } from './judge';
 import { LineageIndex } from './lineage-index';
-import { log } from './log';
-import { keepSchedules } from './schedule-keeper';
 import { settings, type Settings } from './settings';
 import { shared } from './shared';
-import type { SourceStatus } from './source-status';
+import { SourceReader, type ReaderHost } from './source-reader';
+import { summedUp, type SourceStatus } from './source-status';
 
 export interface MonitorOptions {
   settings: Settings;
@@ -26,32 +22,19 @@ export interface MonitorOptions {
   now: () => Instant;
 }
 
-/** Shorter than the grace period, so that a wrong zone is named before it can look like misses. */
-const REVALIDATE_EVERY = MINUTE;
-const DEMO_REFRESH_SECONDS = 3;
-
-/** Reads the source in the background. Pages answer from its snapshot and add no load to the source. */
+/** Reads the sources in the background. Pages answer from its snapshot and add no load to them. */
 export class Monitor {
+  /** Plans and decisions are stored under it. Adding or removing a source with an id leaves it alone. */
   readonly sourceId: string;
+  private readonly readers: SourceReader[];
   private readonly lineage: LineageIndex;
   private readonly judge: Judge;
   private readonly listeners = new Set<() => void>();
-  /** Reads of the source take turns, and so do reads of our decisions. */
-  private readonly inTurn = { source: pLimit(1), decisions: pLimit(1) };
-  private feedOptions?: FeedOptions;
-  private feed: Feed | null = null;
-  private simulated: DemoScheduler | null = null;
-  private problem: SourceProblem | null = null;
-  private queued: Promise<void> | null = null;
-  private scriptsBeingRead: Promise<void> | null = null;
-  private loaded = { lookback: false, scripts: false };
-  private validatedAt = 0;
-  private timer?: NodeJS.Timeout;
-  private stopped = false;
+  private readonly decisionsInTurn = pLimit(1);
+  private decided = false;
 
   constructor(private readonly options: MonitorOptions) {
-    const { sources, scriptsFolder, catalogAliases } = options.settings;
-    this.sourceId = sources[0] ? sourceIdOf(sources[0].url) : 'demo';
+    const { sources, scriptsFolder, catalogAliases, zone } = options.settings;
     this.lineage = new LineageIndex({
       scriptsFolder,
       catalogAliases,
@@ -61,94 +44,84 @@ export class Monitor {
       },
     });
     this.judge = new Judge(this.lineage);
+    const host: ReaderHost = {
+      ...options,
+      prepare: async () => (this.decided ? undefined : this.reloadDecisions()),
+      zoneFor: (reader) => {
+        const leader = this.readers.find((it) => it === reader || it.feed);
+        return zone ?? (leader === reader ? null : (leader?.feed?.recent.seen.zone ?? null));
+      },
+      readScripts: (reader, catalog) => this.judge.readScripts(reader.id, catalog),
+      publish: () => this.publish(),
+    };
+    this.readers = (sources.length > 0 ? sources : [null]).map((it) => new SourceReader(it, host));
+    this.sourceId = this.readerNamed(null)?.id ?? 'named-sources';
   }
 
   /** Refreshes now, and from then on. */
   start(): void {
-    const { sources, refreshSeconds } = this.options.settings;
-    const pause = (sources.length === 0 ? DEMO_REFRESH_SECONDS : refreshSeconds) * SECOND;
-    void this.refresh().then(() => {
-      if (!this.stopped) this.timer = setTimeout(() => this.start(), pause).unref();
-    });
+    for (const reader of this.readers) reader.start();
   }
 
   async stop(): Promise<void> {
-    this.stopped = true;
-    clearTimeout(this.timer);
-    await this.inTurn.source(() => this.scriptsBeingRead);
-    await this.feed?.source.close();
-    await this.simulated?.close();
+    await Promise.all(this.readers.map((reader) => reader.stop()));
   }
 
-  /** Ends after a read that began after this call. Callers share one; a failure goes to `status`. */
-  refresh(): Promise<void> {
-    this.queued ??= this.inTurn.source(async () => {
-      this.queued = null;
-      try {
-        await this.read();
-        this.report(null);
-      } catch (error) {
-        this.report(error);
-        this.feed?.drift();
-      }
-      this.publish();
-    });
-    return this.queued;
+  /**
+   * Ends after a read that began after this call, of every source or of that workflow's. Callers share
+   * one; a failure goes to `status`.
+   */
+  async refresh(workflowCode?: string): Promise<void> {
+    const readers = workflowCode === undefined ? this.readers : [this.readerOf(workflowCode)];
+    await Promise.all(readers.map((reader) => reader?.refresh()));
   }
 
   /** Refreshes, and waits for every script to have been read. */
   async settle(): Promise<void> {
-    await this.refresh();
-    await this.scriptsBeingRead;
+    await Promise.all(this.readers.map((reader) => reader.settle()));
+    await Promise.all(this.misaligned().map((reader) => reader.settle()));
   }
 
+  /** All sources together. */
   status(): SourceStatus {
-    const { feed, problem, loaded, options } = this;
-    const readAt = feed?.recent.seen.readAt ?? null;
-    const silentSince = feed?.silentSince ?? null;
-    const ready = loaded.lookback && loaded.scripts;
-    const oldest = options.now() - Math.max(MINUTE, 3 * options.settings.refreshSeconds * SECOND);
-    return {
-      id: this.sourceId,
-      kind: 'dolphinscheduler',
-      demo: options.settings.sources.length === 0,
-      ...{ readAt, problem, silentSince, ready },
-      lineage: { ...this.lineage.progress },
-      fresh: ready && !problem && silentSince === null && (readAt ?? 0) >= oldest,
-    };
+    return summedUp(this.statuses());
+  }
+
+  statuses(): SourceStatus[] {
+    return this.readers.map((reader) => this.statusOfReader(reader));
+  }
+
+  /** That of the workflow's own source; null if that is no longer configured. */
+  statusOf(workflowCode: string): SourceStatus | null {
+    const reader = this.readerOf(workflowCode);
+    return reader ? this.statusOfReader(reader) : null;
   }
 
   /**
    * The latest snapshot, or one that covers a span. Plans rest on the latter, so it is null until the
-   * source is `ready`: before that, stale runs pass as sound and inferred edges are missing.
+   * sources are `ready`: before that, stale runs pass as sound and inferred edges are missing.
    */
   async snapshot(span?: Span): Promise<Snapshot | null> {
-    const { feed } = this;
-    if (span && !this.status().ready) return null;
+    if (!span) return this.latest();
+    if (!this.status().ready) return null;
+    const feeds = this.readers.map(({ feed }) => feed);
     const snapshot = await this.glance(span);
-    // The source may have been opened anew while this waited its turn.
-    return this.feed === feed ? snapshot : this.snapshot(span);
+    // A source may have been opened anew while this waited its turn.
+    const same = this.readers.every(({ feed }, index) => feed === feeds[index]);
+    return same ? snapshot : this.snapshot(span);
   }
 
   /** The same, from whatever has been read so far. Only for showing. */
   async glance(span?: Span): Promise<Snapshot | null> {
-    if (!this.feed) return null;
-    const index = span ? this.feed.indexCovering(span) : this.feed.recent;
-    if (index || !span) return this.judge.snapshotOf(index ?? this.feed.recent);
-    return this.inTurn.source(async () => {
-      try {
-        const covering = this.feed?.indexCovering(span) ?? (await this.feed?.loadOld(span));
-        return covering ? this.judge.snapshotOf(covering) : null;
-      } catch (error) {
-        this.report(error);
-        return null;
-      }
-    });
+    if (!span) return this.latest();
+    const indexes = await Promise.all(this.shown().map((reader) => reader.indexCovering(span)));
+    return this.judge.snapshotOf(indexes.filter((index) => index !== null));
   }
 
   reloadDecisions(): Promise<void> {
-    return this.inTurn.decisions(async () => {
+    return this.decisionsInTurn(async () => {
       this.judge.decide(await readDecisions(await this.options.store(), this.sourceId));
+      this.decided = true;
       this.publish();
     });
   }
@@ -158,112 +131,61 @@ export class Monitor {
     return () => this.listeners.delete(listener);
   }
 
-  /** That of the workflow's own source. */
-  statusOf(workflowCode: string): SourceStatus | null {
-    return workflowCode ? this.status() : null;
-  }
-
   /** Null while the workflow's source is not open, or may not be commanded. */
   commanderOf(workflowCode: string): Commander | null {
-    return (workflowCode && this.feed?.source.commander) || null;
+    return this.readerOf(workflowCode)?.feed?.source.commander ?? null;
+  }
+
+  /** The open source with that id in the settings, speaking its own plain codes. */
+  sourceNamed(id: string | null): Source | null {
+    return this.readerNamed(id)?.source ?? null;
   }
 
   linkTo(target: LinkTarget): string | null {
-    return this.feed?.source.linkTo(target) ?? null;
+    return this.readerOf(target.workflowCode)?.feed?.source.linkTo(target) ?? null;
   }
 
   demo(): DemoScheduler | null {
-    return this.simulated;
+    return this.readerNamed(null)?.simulated ?? null;
   }
 
-  private async read(): Promise<void> {
-    await this.simulated?.advance();
-    const due = this.problem || performance.now() - this.validatedAt > REVALIDATE_EVERY;
-    const feed =
-      this.feed && (!due || (await this.feed.source.stillValid())) ? this.feed : await this.open();
-    if (due) this.validatedAt = performance.now();
-
-    if (!this.loaded.scripts) this.readScriptsInBackground(feed);
-    if (!this.loaded.lookback) await feed.loadLookback();
-    const { catalog, apply } = await feed.poll();
-    if (this.loaded.scripts) await this.judge.readScripts(catalog);
-    apply();
-    this.loaded.lookback = true;
+  private readerNamed(id: string | null): SourceReader | undefined {
+    return this.readers.find(({ given }) => (given?.id ?? null) === id);
   }
 
-  private async open(): Promise<Feed> {
-    const { settings, now } = this.options;
-    if (settings.badZone) throw new SourceError('bad-zone', settings.badZone);
-    if (!this.feedOptions) {
-      await this.reloadDecisions();
-      // What was seen under another clock must not colour the real record; the demo starts anew.
-      const realClock = settings.replayFrom === null;
-      const key = realClock ? this.sourceId : `${this.sourceId} replay`;
-      const kept = await keepSchedules(
-        settings.sources[0] ? await this.options.store() : null,
-        key,
-      );
-      this.feedOptions = { settings, now, ...kept };
-    }
-    const source = await openDolphinScheduler(
-      settings.sources[0] ?? {
-        url: (this.simulated ??= await startDemo(now)).url,
-        zone: null,
-        apiUrl: null,
-      },
-    );
-    const feed = await Feed.open(source, this.feedOptions).catch(async (error: unknown) => {
-      await source.close();
-      throw error;
-    });
-    await this.feed?.source.close();
-    await this.scriptsBeingRead;
-    this.feed = feed;
-    this.loaded = { lookback: false, scripts: false };
-    this.validatedAt = performance.now();
-    const { version, zone } = source.scheduler;
-    log.info(`Reading DolphinScheduler ${version}, whose times are stored in ${zone}`);
-    this.publish();
-    return feed;
+  private readerOf(workflowCode: string): SourceReader | undefined {
+    return this.readerNamed(sourceIdIn(workflowCode));
   }
 
-  private readScriptsInBackground(feed: Feed): void {
-    const readAll = async (): Promise<void> => {
-      for (let read; read !== feed.recent.seen.catalog;) {
-        read = feed.recent.seen.catalog;
-        await this.judge.readScripts(read);
-      }
-      this.loaded.scripts = true;
-      this.publish();
-    };
-    this.scriptsBeingRead ??= readAll()
-      .catch((error: unknown) => this.report(error))
-      .finally(() => (this.scriptsBeingRead = null));
+  private statusOfReader(reader: SourceReader): SourceStatus {
+    return { ...reader.status(), lineage: { ...this.lineage.progress } };
   }
 
-  private report(error: unknown): void {
-    const previous = this.problem;
-    this.problem = error === null ? null : problemOf(error);
-    if (this.problem?.message === previous?.message) return;
-    if (this.problem) log.error({ code: this.problem.code }, this.problem.message);
-    else log.info('The source can be read again');
+  private misaligned(): SourceReader[] {
+    return this.readers.filter(({ feed, aligned, problem }) => feed && !aligned && !problem);
+  }
+
+  /** A source that failed half-way through its first reading must not hold the others back. */
+  private shown(): SourceReader[] {
+    const aligned = this.readers.filter((reader) => reader.aligned);
+    const anyReady = aligned.some(({ ready }) => ready);
+    return aligned.filter(({ ready, problem }) => ready || !problem || !anyReady);
+  }
+
+  private latest(): Snapshot | null {
+    return this.judge.snapshotOf(this.shown().flatMap(({ feed }) => feed?.recent ?? []));
   }
 
   private publish(): void {
     this.judge.forget();
+    for (const reader of this.misaligned()) void reader.refresh();
     try {
-      if (this.feed) this.judge.snapshotOf(this.feed.recent);
+      this.latest();
       for (const listener of this.listeners) listener();
     } catch (error) {
-      this.report(error);
+      for (const reader of this.readers) reader.report(error);
     }
   }
-}
-
-function problemOf(error: unknown): SourceProblem {
-  const { problem, message } = error as Partial<SourceError>;
-  if (!problem) log.debug(error);
-  return problem ?? new SourceError('failed', message).problem;
 }
 
 export function monitor(): Monitor {

@@ -1,5 +1,6 @@
 import { History } from '../day/history';
 import { silentSince } from '../day/observation';
+import { JointIndex } from '../day/joint-index';
 import { RunIndex } from '../day/run-index';
 import { ScheduleLog } from '../day/schedule-log';
 import { takeSnapshot } from '../day/snapshot';
@@ -157,7 +158,7 @@ export class World {
     const seen = { now, readAt: now, knownUntil, zone: ZONE, historyFrom: 0, grace };
     const index = new RunIndex(history, { ...seen, scheduler, lacks, catalog, schedules, pending });
     const lineageOf = (task: Task): Lineage | null => this.lineages.get(task) ?? null;
-    return takeSnapshot(index, {
+    return takeSnapshot(new JointIndex([index], catalog), {
       graph: buildGraph(catalog, lineageOf, decisions),
       decisions,
       lineageOf,

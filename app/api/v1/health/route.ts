@@ -2,18 +2,14 @@ import { isoInstant } from '@/lib/model/time';
 import { apiHandler } from '@/lib/server/api';
 import { monitor } from '@/lib/server/monitor';
 
-export const GET = apiHandler({}, () => {
-  const { id, kind, demo, readAt, problem, silentSince, lineage, ready, fresh } =
-    monitor().status();
-  const source = {
-    id,
-    kind,
-    demo,
-    readAt: readAt === null ? null : isoInstant(readAt),
-    fresh,
-    silentSince: silentSince === null ? null : isoInstant(silentSince),
-    lineage,
-    ...(problem && { error: { code: problem.code, message: problem.message } }),
-  };
-  return { ready, sources: [source] };
-});
+export const GET = apiHandler({}, () => ({
+  ready: monitor().status().ready,
+  sources: monitor()
+    .statuses()
+    .map(({ id, kind, demo, readAt, problem, silentSince, lineage, fresh }) => ({
+      ...{ id, kind, demo, fresh, lineage },
+      readAt: readAt === null ? null : isoInstant(readAt),
+      silentSince: silentSince === null ? null : isoInstant(silentSince),
+      ...(problem && { error: { code: problem.code, message: problem.message } }),
+    })),
+}));
