@@ -7,7 +7,7 @@ const PURE_FOLDERS = ['schedule', 'parameters', 'lineage', 'graph', 'day', 'plan
 const TAKE_NOW = 'Pure folders take `now` as an argument.';
 
 export default defineConfig([
-  globalIgnores(['.next*/', 'lib/generated/', 'next-env.d.ts', 'test-results/']),
+  globalIgnores(['.next*/', 'dist/', 'lib/generated/', 'next-env.d.ts', 'test-results/']),
   ...nextVitals,
   ...nextTypeScript,
   {

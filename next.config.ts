@@ -14,7 +14,9 @@ const config: NextConfig = {
     'pino',
   ],
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  // Nothing may be written inside an installed package.
+  images: { unoptimized: true },
+  experimental: { agentUpgrade: false, isrFlushToDisk: false },
   devIndicators: false,
   poweredByHeader: false,
   headers: async () => [

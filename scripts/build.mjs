@@ -3,11 +3,12 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { assemble } from './assemble.mjs';
 
-const SOURCE_FOLDERS = ['app', 'components', 'lib', 'public'];
+const SOURCE_FOLDERS = ['app', 'components', 'lib', 'public', 'scripts'];
 const TOP_LEVEL_SOURCE = /\.(ts|mjs|json)$/;
 const NOT_BUILT = /\.test\.ts$|^next-env\.d\.ts$/;
-const STAMP = '.next/source-hash';
+const STAMP = 'dist/source-hash';
 
 /** @returns {string} */
 function sourceHash() {
@@ -31,5 +32,6 @@ if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== hash) {
     env: { ...process.env, NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' },
   });
   if (status !== 0) process.exit(status ?? 1);
+  await assemble();
   writeFileSync(STAMP, hash);
 }

@@ -20,6 +20,7 @@ const complete = Object.entries(packagesIn('package-lock.json')).every(
 if (!complete) {
   console.log('Installing dependencies...');
   // The build needs the dev dependencies, which NODE_ENV=production would leave out.
-  const command = 'npm install --include=dev --no-save --no-audit --no-fund';
+  // No dependency needs its scripts, and our own `prepare` would build.
+  const command = 'npm install --include=dev --ignore-scripts --no-save --no-audit --no-fund';
   process.exit(spawnSync(command, { shell: true, stdio: 'inherit' }).status ?? 1);
 }

@@ -1,0 +1,63 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import type { RequestHandler } from 'next/dist/server/next';
+import { accessSettings } from '../server/access/access-settings';
+import { log } from '../server/log';
+import { settings } from '../server/settings';
+import { onShutdown, runShutdownHooks } from '../server/shutdown';
+import { store } from '../store/store';
+import { listeningAddress, type Address } from './address';
+import { listen, type Listener } from './listener';
+import { BUILT_APP } from './places';
+
+/** The working folder stays the caller's, which is where relative paths in settings start. */
+async function loadApp({ host, port }: Address): Promise<RequestHandler> {
+  const built = readFileSync(path.join(BUILT_APP, '.next/required-server-files.json'), 'utf8');
+  // As in Next's own standalone server: the settings of the build stand in for next.config.ts.
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(JSON.parse(built).config);
+  const { default: next } = await import('next');
+  const app = next({ dir: BUILT_APP, hostname: host, port });
+  await app.prepare();
+  return app.getRequestHandler();
+}
+
+function stopOnSignal(listener: Listener): void {
+  let stopping = false;
+  async function stop(signal: string): Promise<void> {
+    // Under npm, Ctrl-C arrives twice.
+    if (stopping) return;
+    stopping = true;
+    log.info(`Stopping on ${signal}`);
+    await listener.close();
+    await runShutdownHooks();
+    process.exit(0);
+  }
+  process.on('SIGTERM', stop).on('SIGINT', stop);
+}
+
+export async function serve(): Promise<void> {
+  // On a machine with memory to spare, V8 lets a large warehouse's garbage grow to gigabytes.
+  setFlagsFromString('--heap-growing-percent=50');
+  Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+
+  const address = listeningAddress(process.env);
+  settings();
+  accessSettings();
+  onShutdown((await store()).close);
+
+  // Loading the app starts the executor, so it waits until the port is ours.
+  const listener = await listen(address, async (request, reply) => {
+    // With a key from the build, which every holder of the package has, this would skip proxy.ts.
+    delete request.headers['x-prerender-revalidate'];
+    await (
+      await app
+    )(request, reply);
+  });
+  stopOnSignal(listener);
+  // Where Next calls itself after a server action. Otherwise it would trust the Host header.
+  process.env.__NEXT_PRIVATE_ORIGIN = listener.url;
+  const app = loadApp(address);
+  await app;
+  console.log(`Rerunway is at ${listener.url}`);
+}
