@@ -79,7 +79,9 @@ export class Monitor {
   /** Refreshes, and waits for every script to have been read. */
   async settle(): Promise<void> {
     await Promise.all(this.readers.map((reader) => reader.settle()));
-    await Promise.all(this.misaligned().map((reader) => reader.settle()));
+    // One that was read before the display zone was known starts again.
+    const behind = this.readers.filter(({ ready, problem }) => !ready && !problem);
+    await Promise.all(behind.map((reader) => reader.settle()));
   }
 
   /** All sources together. */
@@ -161,10 +163,6 @@ export class Monitor {
     return { ...reader.status(), lineage: { ...this.lineage.progress } };
   }
 
-  private misaligned(): SourceReader[] {
-    return this.readers.filter(({ feed, aligned, problem }) => feed && !aligned && !problem);
-  }
-
   /** A source that failed half-way through its first reading must not hold the others back. */
   private shown(): SourceReader[] {
     const aligned = this.readers.filter((reader) => reader.aligned);
@@ -178,7 +176,7 @@ export class Monitor {
 
   private publish(): void {
     this.judge.forget();
-    for (const reader of this.misaligned()) void reader.refresh();
+    for (const it of this.readers) if (it.feed && !it.aligned && !it.problem) void it.refresh();
     try {
       this.latest();
       for (const listener of this.listeners) listener();
