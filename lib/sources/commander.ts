@@ -9,6 +9,8 @@ export interface Order {
   workflowCode: string;
   slot: Instant | null;
   instanceId: number | null;
+  /** The latest end among the run's instances, as the sender saw it. A later one means `changed`. */
+  lastEndedAt?: Instant | null;
 }
 
 /** Why an order must not be sent now. */
@@ -44,8 +46,11 @@ export type Trace = 'absent' | 'queued' | 'started' | 'dropped';
 export interface Commander {
   /** Looks at the scheduler itself, not at a snapshot. Fails with a `SourceError`. */
   inspect(order: Order): Promise<Inspection>;
-  /** One call, never repeated. It does not throw. */
-  send(order: Order): Promise<Reply>;
+  /**
+   * One call, never repeated. It does not throw. If it awaits anything first, it asks `inTime` right
+   * before the call, and on false replies `unreachable`: the process may have been frozen meanwhile.
+   */
+  send(order: Order, inTime?: () => boolean): Promise<Reply>;
   /** What the scheduler shows of the order since the baseline. Fails with a `SourceError`. */
   trace(order: Order, baseline: string): Promise<Trace>;
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Instant } from '../../../model/time';
+import type { Commander } from '../../commander';
 import { openSimulation } from './fill';
 import type { Repair } from './simulation';
 
@@ -13,6 +14,8 @@ export interface DemoScheduler {
   advance(): Promise<void>;
   /** Queues a repair, which then runs at a second a task. Throws when it would be refused. */
   perform(repair: Repair): Promise<void>;
+  /** The same, in place of the call to DolphinScheduler's API. */
+  send: Commander['send'];
   close(): Promise<void>;
 }
 
@@ -29,15 +32,21 @@ export async function startDemo(now: () => Instant): Promise<DemoScheduler> {
     previous = result.catch(() => undefined);
     return result;
   };
+  const perform = (repair: Repair): Promise<void> =>
+    inTurn(async () => {
+      await simulation.advanceTo(now());
+      simulation.request(repair);
+      await simulation.advanceTo(now());
+    });
   return {
     url,
     advance: () => inTurn(() => simulation.advanceTo(now())),
-    perform: (repair) =>
-      inTurn(async () => {
-        await simulation.advanceTo(now());
-        simulation.request(repair);
-        await simulation.advanceTo(now());
-      }),
+    perform,
+    send: (order) =>
+      perform(order).then(
+        () => ({ kind: 'accepted' }),
+        ({ message }: Error) => ({ kind: 'refused', message }),
+      ),
     close: () =>
       inTurn(async () => {
         await close();
