@@ -1,8 +1,7 @@
 import type { Metadata } from 'next';
 import { NextIntlClientProvider } from 'next-intl';
-import { getLocale, getTranslations } from 'next-intl/server';
+import { getLocale, getMessages, getTranslations } from 'next-intl/server';
 import { cookies } from 'next/headers';
-import Image from 'next/image';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Navigation } from '@/components/shell/navigation';
@@ -10,6 +9,7 @@ import { Preferences } from '@/components/shell/preferences';
 import { SourceBanner } from '@/components/shell/source-banner';
 import { SourceProvider } from '@/components/shell/source-context';
 import { SourceIndicator } from '@/components/shell/source-indicator';
+import { rootMessages } from '@/lib/i18n/root-messages';
 import { sourceView } from '@/lib/server/source-view';
 import './globals.css';
 
@@ -33,7 +33,7 @@ export default async function RootLayout({
   return (
     <html lang={(await getLocale()) === 'zh' ? 'zh-CN' : 'en'} data-theme={theme}>
       <body>
-        <NextIntlClientProvider>
+        <NextIntlClientProvider messages={rootMessages(await getMessages())}>
           <SourceProvider initial={await sourceView()}>
             <header className="top-0 z-30 flex flex-wrap items-center gap-x-2 border-b bg-surface px-4 md:sticky md:h-header md:gap-x-4 md:px-6">
               <a
@@ -44,9 +44,10 @@ export default async function RootLayout({
               </a>
               <Link
                 href="/"
+                prefetch={false}
                 className="flex h-11 items-center gap-2 text-base font-semibold tracking-tight"
               >
-                <Image src="/icon.svg" alt="" width={20} height={20} unoptimized />
+                <span className="size-5 bg-[url(/icon.svg)] bg-contain" />
                 Rerunway
               </Link>
               <Navigation />

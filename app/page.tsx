@@ -3,9 +3,9 @@ import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { Deadlines } from '@/components/plan/deadlines';
 import { SourcePending } from '@/components/shell/source-pending';
-import { loadDay } from '@/components/timeline/actions';
 import { FIRST_VIEWPORT } from '@/components/timeline/layout';
 import { Today } from '@/components/timeline/today';
+import { loadDay } from '@/lib/server/load-day';
 
 interface TodayPageProps {
   searchParams: Promise<Record<string, string | string[]>>;

@@ -24,6 +24,7 @@ export function Navigation(): ReactNode {
         <Link
           key={name}
           href={href}
+          prefetch={false}
           aria-current={href === section ? 'page' : undefined}
           className="rounded-md px-2.5 py-1.5 text-center font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-auto"
         >

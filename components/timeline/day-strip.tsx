@@ -1,6 +1,5 @@
 import { clsx } from 'clsx';
 import { useTranslations } from 'next-intl';
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { useTimeFormat } from '@/components/ui/use-time-format';
 import type { Span } from '@/lib/model/time';
@@ -9,14 +8,10 @@ import type { Overview } from '@/lib/timeline/day-page';
 import { totalOf } from '@/lib/timeline/kinds';
 import { BUCKET } from '@/lib/timeline/selection';
 import { spanOf, type View } from '@/lib/timeline/view';
+import { DayBars } from './day-bars';
 import { DragRange } from './drag-range';
 import { LABEL_COLUMN, percent } from './layout';
 import type { ChangeView } from './use-view';
-
-// Recharts is the page's largest script, and nothing else should wait for it.
-const RunsChart = dynamic(() => import('./runs-chart').then((module) => module.RunsChart), {
-  ssr: false,
-});
 
 /** Room for a label every six hours, which fits a phone. */
 const TICK_ROOM = 300;
@@ -61,9 +56,7 @@ export function DayStrip({
         onRange={brush}
         className="min-w-0 flex-1"
       >
-        <div className="h-14">
-          <RunsChart buckets={buckets} />
-        </div>
+        <DayBars buckets={buckets} />
         <div className="relative h-5 text-[0.6875rem] text-faint tabular-nums">
           {ticksOf(day, day, TICK_ROOM).map((tick) => (
             <span key={tick} className="absolute" style={{ left: percent(fractionOf(day, tick)) }}>

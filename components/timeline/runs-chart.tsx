@@ -3,12 +3,10 @@ import { memo, type ReactNode } from 'react';
 import { Bar, BarChart, Tooltip, YAxis } from 'recharts';
 import { StatusIcon } from '@/components/ui/status-badge';
 import { useTimeFormat } from '@/components/ui/use-time-format';
-import { isTrouble, KINDS, kindsIn, totalOf, type Kind } from '@/lib/timeline/kinds';
+import { kindsIn } from '@/lib/timeline/kinds';
 import { BUCKET, type Bucket } from '@/lib/timeline/selection';
-import { colourOf } from './layout';
-
-/** Trouble is drawn at least this share of the chart's height, or one failure in thousands would vanish. */
-const LEAST_TROUBLE = 0.05;
+import { BAR_GAP, stacksOf } from '@/lib/timeline/stacks';
+import { colourOf, percent } from './layout';
 
 function BucketTip({ bucket }: { bucket: Bucket }): ReactNode {
   const t = useTranslations('common.status');
@@ -31,18 +29,15 @@ function BucketTip({ bucket }: { bucket: Bucket }): ReactNode {
 }
 
 export const RunsChart = memo(function RunsChart({ buckets }: { buckets: Bucket[] }): ReactNode {
-  const peak = Math.max(...buckets.map(({ counts }) => totalOf(counts)));
-  const heightOf = (kind: Kind, count = 0): number =>
-    count > 0 && isTrouble(kind) ? Math.max(count, peak * LEAST_TROUBLE) : count;
-  const kinds = KINDS.filter((kind) => buckets.some(({ counts }) => counts[kind]));
+  const { kinds, heightOf } = stacksOf(buckets);
   return (
     <BarChart
       responsive
       width="100%"
       height="100%"
       data={buckets}
-      margin={{ top: 6, right: 0, bottom: 0, left: 0 }}
-      barCategoryGap="10%"
+      margin={{ top: 0, right: 0, bottom: 0, left: 0 }}
+      barCategoryGap={percent(BAR_GAP)}
       accessibilityLayer={false}
       style={{ cursor: 'inherit' }}
     >
@@ -58,7 +53,7 @@ export const RunsChart = memo(function RunsChart({ buckets }: { buckets: Bucket[
         <Bar
           key={`${kind} of ${kinds}`}
           stackId="runs"
-          dataKey={({ counts }: Bucket) => heightOf(kind, counts[kind])}
+          dataKey={(bucket: Bucket) => heightOf(bucket, kind)}
           fill={colourOf(kind)}
           isAnimationActive={false}
         />

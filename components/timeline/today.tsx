@@ -13,13 +13,12 @@ import { PageHeader } from '@/components/ui/page-header';
 import { useTimeFormat } from '@/components/ui/use-time-format';
 import { isDate } from '@/lib/model/is-date';
 import { DAY, HOUR } from '@/lib/model/time';
+import type { LoadedDay } from '@/lib/server/load-day';
 import type { Overview } from '@/lib/timeline/day-page';
 import { isFiltered, NO_FILTERS, type View } from '@/lib/timeline/view';
-import type { LoadedDay } from './actions';
 import { DatePicker } from './date-picker';
 import { DayStrip } from './day-strip';
 import { ExportMenu } from './export-menu';
-
 import { Timeline } from './timeline';
 import { Toolbar } from './toolbar';
 import { useDay } from './use-day';

@@ -1,7 +1,8 @@
 import { useCallback, useState } from 'react';
+import { SECOND } from '@/lib/model/time';
+import type { LoadedDay } from '@/lib/server/load-day';
 import type { Viewport } from '@/lib/timeline/day-page';
 import { filterQuery, viewQuery, type View } from '@/lib/timeline/view';
-import { loadDay, type LoadedDay } from './actions';
 import { FIRST_VIEWPORT } from './layout';
 import { useServerData } from './use-server-data';
 
@@ -18,6 +19,21 @@ interface Day {
   reorder(): void;
 }
 
+const PATIENCE = 60 * SECOND;
+
+async function fetchDay(query: string, viewport: Viewport, shown: LoadedDay): Promise<LoadedDay> {
+  const response = await fetch('/api/day', {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json' },
+    body: JSON.stringify({ query, viewport, known: shown.overview.key }),
+    signal: AbortSignal.timeout(PATIENCE),
+  });
+  const page: Partial<LoadedDay> | null = response.ok ? await response.json() : null;
+  if (!page) throw new Error('The day could not be loaded.');
+  // An overview that has not changed is not sent; keeping the object spares the chart a redraw.
+  return { ...shown, ...page };
+}
+
 /** The visible part of the day, kept up to date. Rows hold their order until the filters change. */
 export function useDay(view: View, initial: LoadedDay): Day {
   const [viewport, setViewport] = useState(FIRST_VIEWPORT);
@@ -29,11 +45,7 @@ export function useDay(view: View, initial: LoadedDay): Day {
     JSON.stringify([order, query, viewport]),
     async (previous) => {
       const rankedAt = previous.order === order ? previous.page.rankedAt : null;
-      const page = await loadDay(query, { ...viewport, rankedAt });
-      if (!page) throw new Error('The source has not been read.');
-      // Keeping the same object spares the chart a redraw on every scroll.
-      const { overview } = page.overview.key === previous.page.overview.key ? previous.page : page;
-      return { order, page: { ...page, overview } };
+      return { order, page: await fetchDay(query, { ...viewport, rankedAt }, previous.page) };
     },
     { order, page: initial },
   );

@@ -9,8 +9,8 @@ interface ServerData<T> {
 }
 
 /**
- * Loads again when `key` or the snapshot changes, keeping the old data meanwhile. Server actions run
- * one after another, so only one call is out at a time and keys that came and went are skipped.
+ * Loads again when `key` or the snapshot changes, keeping the old data meanwhile. Only one call is out
+ * at a time, so answers come in order and keys that came and went are skipped.
  */
 export function useServerData<T>(
   key: string,

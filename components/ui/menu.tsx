@@ -2,9 +2,13 @@
 
 import { clsx } from 'clsx';
 import { Check } from 'lucide-react';
-import { DropdownMenu } from 'radix-ui';
-import type { ComponentProps, ReactNode } from 'react';
+import type { DropdownMenu as Radix } from 'radix-ui';
+import { createContext, use, type ComponentProps, type ReactNode } from 'react';
+import { loadFloating, Opener } from './opener';
 import { FLOATING } from './popover';
+import { useOnDemand } from './use-on-demand';
+
+const Parts = createContext<typeof Radix | null>(null);
 
 const ITEM =
   'flex min-h-8 cursor-pointer items-center gap-2 rounded px-2 outline-none select-none data-disabled:opacity-50 data-highlighted:bg-sunken [&_svg]:size-3.5 [&_svg]:shrink-0 [&_svg]:text-muted';
@@ -17,8 +21,26 @@ interface MenuProps {
 }
 
 export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode {
+  const { loaded, ask, warm } = useOnDemand(loadFloating);
+  if (!loaded) {
+    return (
+      <Opener
+        aria-haspopup="menu"
+        onOpen={ask}
+        onNear={warm}
+        onKeyDown={(event) => {
+          if (event.key !== 'ArrowDown') return;
+          event.preventDefault();
+          ask();
+        }}
+      >
+        {trigger}
+      </Opener>
+    );
+  }
+  const { DropdownMenu } = loaded;
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} defaultOpen>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content
@@ -27,17 +49,15 @@ export function Menu({ trigger, align = 'end', children }: MenuProps): ReactNode
           collisionPadding={8}
           className={clsx(FLOATING, 'min-w-40 p-1')}
         >
-          {children}
+          <Parts value={DropdownMenu}>{children}</Parts>
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>
   );
 }
 
-export function MenuItem({
-  className,
-  ...props
-}: ComponentProps<typeof DropdownMenu.Item>): ReactNode {
+export function MenuItem({ className, ...props }: ComponentProps<typeof Radix.Item>): ReactNode {
+  const DropdownMenu = use(Parts)!;
   return <DropdownMenu.Item className={clsx(ITEM, className)} {...props} />;
 }
 
@@ -52,6 +72,7 @@ export function MenuChoices<T extends string>({
   choices,
   onChange,
 }: MenuChoicesProps<T>): ReactNode {
+  const DropdownMenu = use(Parts)!;
   return (
     <DropdownMenu.RadioGroup value={value} onValueChange={(chosen) => onChange(chosen as T)}>
       {choices.map((choice) => (

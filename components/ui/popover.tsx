@@ -1,13 +1,17 @@
 'use client';
 
 import { clsx } from 'clsx';
-import { Popover as Radix } from 'radix-ui';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { loadFloating, Opener } from './opener';
+import { useOnDemand } from './use-on-demand';
 
 export const FLOATING =
   'z-50 max-w-[calc(100vw-1rem)] rounded-lg border bg-raised shadow-float outline-none';
 
-interface PopoverProps extends ComponentProps<typeof Radix.Root> {
+interface PopoverProps {
+  /** For closing it from outside. Only its trigger opens it. */
+  open?: boolean;
+  onOpenChange?(open: boolean): void;
   /** A button. */
   trigger: ReactNode;
   /** Names the popover for screen readers. */
@@ -24,8 +28,21 @@ export function Popover({
   children,
   ...root
 }: PopoverProps): ReactNode {
+  const { loaded, ask, warm } = useOnDemand(loadFloating);
+  if (!loaded) {
+    const open = (): void => {
+      root.onOpenChange?.(true);
+      ask();
+    };
+    return (
+      <Opener aria-haspopup="dialog" onOpen={open} onNear={warm}>
+        {trigger}
+      </Opener>
+    );
+  }
+  const Radix = loaded.Popover;
   return (
-    <Radix.Root {...root}>
+    <Radix.Root defaultOpen {...root}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
