@@ -8,7 +8,6 @@ const config: NextConfig = {
     '@prisma/adapter-libsql',
     '@prisma/adapter-mariadb',
     '@prisma/adapter-pg',
-    'exceljs',
     'mariadb',
     'pg',
     'pino',

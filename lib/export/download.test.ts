@@ -1,14 +1,23 @@
 import ExcelJS from 'exceljs';
 import { expect, test } from 'vitest';
 import { download, sheetDownload } from './download';
-import type { Cell, Sheet } from './sheet';
+import type { Cell, Row, Sheet } from './sheet';
 
-function sheetOf(rows: Iterable<Cell[]>): Sheet {
+function sheetOf(rows: Iterable<Row>): Sheet<Row> {
   return {
     name: 'runs',
     columns: [{ header: 'code' }, { header: 'name' }, { header: 'hour' }],
     rows,
   };
+}
+
+async function readBack(rows: Row[]): Promise<Cell[][] | undefined> {
+  const workbook = new ExcelJS.Workbook();
+  await workbook.xlsx.load(await sheetDownload(sheetOf(rows), 'xlsx').arrayBuffer());
+  return workbook.worksheets[0]
+    ?.getSheetValues()
+    .slice(1)
+    .map((row) => Array.from(row as Cell[], (cell) => cell ?? null).slice(1));
 }
 
 test('a CSV starts with a byte-order mark and keeps commas, quotes and line breaks in their cell', async () => {
@@ -33,18 +42,33 @@ test('an xlsx keeps long codes and formulas as text, and numbers as numbers', as
     ['9007199254740993', '=1+1', 2],
     ['2', '订单 <&> 🙂\u0001', 0],
   ];
-  const workbook = new ExcelJS.Workbook();
-  await workbook.xlsx.load(await sheetDownload(sheetOf(rows), 'xlsx').arrayBuffer());
-  expect(
-    workbook.worksheets[0]
-      ?.getSheetValues()
-      .slice(1)
-      .map((row) => (row as Cell[]).slice(1)),
-  ).toEqual([
+  expect(await readBack(rows)).toEqual([
     ['code', 'name', 'hour'],
     ['9007199254740993', '=1+1', 2],
     ['2', '订单 <&> 🙂', 0],
   ]);
+});
+
+test('an xlsx keeps spaces, line breaks and what looks like its own escapes, in any column', async () => {
+  const wide = Array.from({ length: 60 }, (_, column) => column);
+  const rows = [[' a\r\nb ', null, 'x_x0041_y'], wide];
+  expect((await readBack(rows))?.slice(1)).toEqual(rows);
+});
+
+test('rows in shared parts come out as whole rows do', async () => {
+  const [names, hours] = [
+    [
+      ['1', 'a,b'],
+      ['2', null],
+    ],
+    [[3], [4]],
+  ];
+  const inParts = hours.flatMap((hour) => names.map((name) => [name, hour]));
+  const whole = inParts.map((parts) => parts.flat());
+  expect((await readBack(inParts))?.slice(1)).toEqual(whole);
+  expect(await sheetDownload(sheetOf(inParts), 'csv').text()).toBe(
+    await sheetDownload(sheetOf(whole), 'csv').text(),
+  );
 });
 
 test.each(['csv', 'xlsx'] as const)(

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import contentDisposition from 'content-disposition';
 import { csvStream } from './csv';
-import type { Sheet } from './sheet';
+import type { Row, Sheet } from './sheet';
 import { xlsxStream } from './xlsx';
 
 const FORMATS = {
@@ -24,7 +24,7 @@ export function download(body: BodyInit, fileName: string, type: string): Respon
   });
 }
 
-export function sheetDownload(sheet: Sheet, format: keyof typeof FORMATS): Response {
+export function sheetDownload(sheet: Sheet<Row>, format: keyof typeof FORMATS): Response {
   const { stream, type } = FORMATS[format];
   return download(Readable.toWeb(stream(sheet)) as ReadableStream, `${sheet.name}.${format}`, type);
 }

@@ -1,38 +1,60 @@
+import { once } from 'node:events';
 import { PassThrough, type Readable } from 'node:stream';
-import ExcelJS from 'exceljs';
-import { batchesOf, type Sheet } from './sheet';
+import { ZipFile } from 'yazl';
+import { entryOf } from '../model/collections';
+import { batchesOf, type Cell, type Row, type Sheet } from './sheet';
+import {
+  cellPieces,
+  otherParts,
+  rowXml,
+  WORKSHEET_END,
+  worksheetPath,
+  worksheetStart,
+} from './xlsx-parts';
 
 /** Excel's limit, header included. Longer exports go on in a further worksheet. */
 const WORKSHEET_ROWS = 1_048_576;
 
-function addWorksheet(workbook: ExcelJS.Workbook, sheet: Sheet): ExcelJS.Worksheet {
-  const worksheet = workbook.addWorksheet(undefined, { views: [{ state: 'frozen', ySplit: 1 }] });
-  worksheet.columns = sheet.columns.map(({ header, width }) => ({
-    header,
-    width: width ?? header.length + 4,
-  }));
-  return worksheet;
-}
+async function write(sheet: Sheet<Row>, zip: ZipFile, signal: AbortSignal): Promise<void> {
+  const texts = new Map<string, number>();
+  const encode = (cells: Cell[], firstColumn = 0): string[] =>
+    cellPieces(cells, firstColumn, (text) => entryOf(texts, text, () => texts.size));
+  const header = rowXml([encode(sheet.columns.map(({ header }) => header))], 1);
 
-async function write(sheet: Sheet, stream: PassThrough): Promise<void> {
-  const workbook = new ExcelJS.stream.xlsx.WorkbookWriter({ stream });
-  let worksheet = addWorksheet(workbook, sheet);
-  for await (const batch of batchesOf(sheet)) {
-    if (stream.destroyed) return;
-    for (const cells of batch) {
-      const row = worksheet.addRow(cells);
-      row.commit();
-      if (row.number < WORKSHEET_ROWS) continue;
-      worksheet.commit();
-      worksheet = addWorksheet(workbook, sheet);
-    }
+  let worksheets = 0;
+  function addWorksheet(): PassThrough {
+    const stream = new PassThrough();
+    zip.addReadStream(stream, worksheetPath(++worksheets), { compressionLevel: 1 });
+    stream.write(worksheetStart(sheet.columns) + header);
+    return stream;
   }
-  await workbook.commit();
+
+  let [worksheet, number] = [addWorksheet(), 1];
+  for await (const batch of batchesOf(sheet, encode)) {
+    let xml = '';
+    for (const parts of batch) {
+      if (number === WORKSHEET_ROWS) {
+        worksheet.end(xml + WORKSHEET_END);
+        [worksheet, number, xml] = [addWorksheet(), 1, ''];
+      }
+      xml += rowXml(parts, ++number);
+    }
+    // The next batch is made while this one is being compressed.
+    if (worksheet.writableNeedDrain) await once(worksheet, 'drain', { signal });
+    worksheet.write(xml);
+  }
+  worksheet.end(WORKSHEET_END);
+  for (const [path, xml] of otherParts(worksheets, texts.keys()))
+    zip.addBuffer(Buffer.from(xml), path);
+  zip.end();
 }
 
 /** Strings are written as text cells, so none is taken for a formula or a number. */
-export function xlsxStream(sheet: Sheet): Readable {
-  const stream = new PassThrough();
-  write(sheet, stream).catch((error) => stream.destroy(error));
+export function xlsxStream(sheet: Sheet<Row>): Readable {
+  const zip = new ZipFile();
+  const stream = zip.outputStream as Readable;
+  const closed = new AbortController();
+  stream.once('close', () => closed.abort());
+  write(sheet, zip, closed.signal).catch((error) => stream.destroy(error));
   return stream;
 }

@@ -17,7 +17,7 @@ test('a 02:05 Shanghai slot keeps its own day and hour, though that is yesterday
   const { columns, rows } = daySheet(snapshot, TODAY, ['财务'], at('08:00'));
   expect(
     [...rows].map((row) =>
-      Object.fromEntries(columns.map(({ header }, index) => [header, row[index]])),
+      Object.fromEntries(columns.map(({ header }, index) => [header, row.flat()[index]])),
     ),
   ).toEqual([
     {
@@ -41,13 +41,19 @@ test('a 02:05 Shanghai slot keeps its own day and hour, though that is yesterday
 });
 
 test('slots are in time order across workflows, and manual starts are left out', () => {
-  expect([...daySheet(snapshot, TODAY, [], at('08:00')).rows].map((row) => row[3])).toEqual([
+  expect([...daySheet(snapshot, TODAY, [], at('08:00')).rows].map((row) => row.flat()[3])).toEqual([
     'twice',
     '日报',
     'twice',
   ]);
 });
 
+test('a manual start of a scheduled workflow is no slot', () => {
+  const world = new World().workflow('daily', { cron: '01:00' });
+  const { rows } = daySheet(world.run('daily', null, { start: '04:00' }).snapshot(), TODAY, [], 0);
+  expect([...rows].map((row) => row.flat()[12])).toEqual(['2026-06-10 01:00:00']);
+});
+
 test('Sunday is weekday 7', () => {
-  expect([...daySheet(snapshot, '2026-06-07', ['财务'], at('08:00')).rows][0]?.[8]).toBe(7);
+  expect([...daySheet(snapshot, '2026-06-07', ['财务'], at('08:00')).rows][0]?.flat()[8]).toBe(7);
 });

@@ -33,15 +33,19 @@ function schedulesBySlot(
 ): Map<Instant, Cell[][]> {
   const day = daySpan(date, snapshot.zone);
   const bySlot = new Map<Instant, Cell[][]>();
-  for (const { workflow } of rowsInProjects(snapshot, date, projects)) {
+  for (const { workflow, times, planned } of rowsInProjects(snapshot, date, projects)) {
     const { project, code, name, description } = workflow;
     let cells: Cell[] = [];
-    for (const { at, crontab } of snapshot.runsOf(code, day)) {
-      if (crontab === null) continue;
+    const add = (at: Instant, crontab: string | null): void => {
+      if (crontab === null) return;
       if (cells.at(-1) !== crontab)
         cells = [project.code, project.name, code, name, description, crontab];
       entryOf(bySlot, at, () => []).push(cells);
-    }
+    };
+    // Nearly always every run is a slot of one schedule, and the runs need not be worked out.
+    if (planned?.count === times.length && planned.crontabs.length === 1)
+      for (const at of times) add(at, planned.crontabs[0]!);
+    else for (const { at, crontab } of snapshot.runsOf(code, day)) add(at, crontab);
   }
   return bySlot;
 }
@@ -51,7 +55,7 @@ function* rowsOf(
   zone: string,
   date: string,
   now: Instant,
-): Generator<Cell[]> {
+): Generator<Cell[][]> {
   const local = (instant: Instant): DateTime =>
     DateTime.fromMillis(instant, { zone, locale: 'en' });
   const exportedAt = local(now).toFormat(STAMP);
@@ -68,7 +72,7 @@ function* rowsOf(
       exportedAt,
       date,
     ];
-    for (const schedule of bySlot.get(slot)!) yield [...schedule, ...when];
+    for (const schedule of bySlot.get(slot)!) yield [schedule, when];
   }
 }
 
@@ -78,7 +82,7 @@ export function daySheet(
   date: string,
   projects: readonly string[],
   now: Instant,
-): Sheet {
+): Sheet<Cell[][]> {
   return {
     name: `runs-${date}`,
     columns: COLUMNS,
