@@ -6,7 +6,7 @@ import { MIGRATIONS } from '../generated/migrations';
 export const PATIENCE_MS = 10_000;
 
 const CREATE_LEDGER = 'CREATE TABLE IF NOT EXISTS "Migration" ("name" TEXT PRIMARY KEY);';
-const READ_LEDGER = 'SELECT "name" FROM "Migration"';
+export const READ_LEDGER = 'SELECT "name" FROM "Migration"';
 
 interface Connection {
   /** Runs the script whole or not at all, while no other process runs one. */
@@ -14,19 +14,24 @@ interface Connection {
   appliedNames(): Promise<string[]>;
 }
 
-async function migrate(
-  connection: Connection,
-  migrations: { name: string; sql: string }[],
-): Promise<void> {
-  await connection.runAlone(CREATE_LEDGER);
-  const applied = await connection.appliedNames();
+interface Migration {
+  name: string;
+  sql: string;
+}
+
+export function pendingMigrations(applied: string[], migrations: Migration[]): Migration[] {
   const unknown = applied.find((name) => !migrations.some((known) => known.name === name));
   if (unknown) {
     throw new Error(
       `it was last used by a newer release (migration ${unknown}); upgrade Rerunway or restore a backup`,
     );
   }
-  for (const { name, sql } of migrations.filter((each) => !applied.includes(each.name))) {
+  return migrations.filter(({ name }) => !applied.includes(name));
+}
+
+async function migrate(connection: Connection, migrations: Migration[]): Promise<void> {
+  await connection.runAlone(CREATE_LEDGER);
+  for (const { name, sql } of pendingMigrations(await connection.appliedNames(), migrations)) {
     try {
       await connection.runAlone(`INSERT INTO "Migration" VALUES ('${name}');\n${sql}`);
     } catch (error) {

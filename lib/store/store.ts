@@ -38,16 +38,23 @@ class OneConnectionLibSql extends PrismaLibSql {
   }
 }
 
+export function sqliteFileOf(url: string): string {
+  return decodeURIComponent(url.slice('file:'.length));
+}
+
+export function schemaOf(url: string): string {
+  return new URL(url).searchParams.get('schema') ?? 'public';
+}
+
 async function openSqlite(url: string): Promise<PrismaClient> {
-  const file = decodeURIComponent(url.slice('file:'.length));
-  mkdirSync(path.dirname(file), { recursive: true });
+  mkdirSync(path.dirname(sqliteFileOf(url)), { recursive: true });
   await migrateSqlite(url);
   const adapter = new OneConnectionLibSql({ url, intMode: 'bigint', timeout: PATIENCE_MS });
   return new PrismaClient({ adapter, transactionOptions });
 }
 
 async function openPostgresql(url: string): Promise<PrismaClient> {
-  const schema = new URL(url).searchParams.get('schema') ?? 'public';
+  const schema = schemaOf(url);
   await migratePostgresql(url, schema);
   const adapter = new PrismaPg(
     {
