@@ -21,6 +21,10 @@ export class ServerProcess {
     return this.child.pid;
   }
 
+  get exitCode(): number | null {
+    return this.child.exitCode;
+  }
+
   private get alive(): boolean {
     return this.child.exitCode === null && this.child.signalCode === null;
   }
