@@ -1,7 +1,6 @@
 import { userInfo } from 'node:os';
 import { afterAll } from 'vitest';
 import { DsClient } from './api/client';
-import { Session } from './api/session';
 import { connect } from './database';
 import { describePhases } from './describe-phases';
 import { saveRecording } from './recording/files';
@@ -12,7 +11,7 @@ import { openServer } from './server/settings';
 
 const server = await openServer(process.env);
 const database = await connect(server.databaseUrl);
-const client = new DsClient(new Session(server), server.version, userInfo().username);
+const client = new DsClient(server, userInfo().username);
 const stage = new Stage(server, client, database);
 const recorder = await Recorder.open(stage);
 const { recording } = recorder;

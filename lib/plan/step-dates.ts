@@ -15,7 +15,7 @@ import {
 } from '../parameters/execution';
 import { priorityOf, timeUses, type ParameterSource, type TimeUse } from '../parameters/time-uses';
 import { dayNumber } from '../schedule/java-calendar';
-import { wallOf } from '../schedule/zone-offsets';
+import { wallOf, wallTime } from '../schedule/zone-offsets';
 import { hasLineage, instanceOf, taskNames, tasksToRun } from './step-tasks';
 import type { Action, Step } from './types';
 
@@ -115,12 +115,12 @@ export function stepDates(snapshot: Snapshot, step: Step, action: Action): StepD
     (byClock.length > 0 ? { reason: 'clock-in-script', tasks: taskNames(byClock) } : null);
 
   return {
-    scheduleTime: wallText(zone, slot),
+    scheduleTime: wallTime(zone, slot),
     zone,
     ...(action === 'backfill' &&
       !isBefore(version, '3.2') &&
       wallOf(zone, slot) !== wallOf(snapshot.zone, slot) && {
-        inOwnZone: { zone: snapshot.zone, scheduleTime: wallText(snapshot.zone, slot) },
+        inOwnZone: { zone: snapshot.zone, scheduleTime: wallTime(snapshot.zone, slot) },
       }),
     businessDate: businessDate(planned),
     version,
@@ -186,8 +186,4 @@ function firstReason(faults: (Fault | null)[]): WrongDay | null {
   if (!reason) return null;
   const tasks = faults.flatMap((fault) => (fault?.reason === reason ? fault.tasks : []));
   return { reason, tasks: [...new Set(tasks)] };
-}
-
-function wallText(zone: string, instant: Instant): string {
-  return new Date(wallOf(zone, instant)).toISOString().slice(0, 19).replace('T', ' ');
 }

@@ -36,6 +36,17 @@ export function wallToInstant(zone: string, wallMs: number): Instant {
   return offsetAt(zone, instant) === later ? instant : wallMs - offsetAt(zone, wallMs - DAY);
 }
 
+/** Every instant at which the zone's clocks show that time, earliest first: two when they go back. */
+export function wallInstants(zone: string, wallMs: number): Instant[] {
+  const offsets = new Set([offsetAt(zone, wallMs - DAY), offsetAt(zone, wallMs + DAY)]);
+  return [...offsets].map((it) => wallMs - it).filter((it) => wallOf(zone, it) === wallMs);
+}
+
+/** `yyyy-MM-dd HH:mm:ss`, as the zone's clocks show it. */
+export function wallTime(zone: string, instant: Instant): string {
+  return new Date(wallOf(zone, instant)).toISOString().slice(0, 19).replace('T', ' ');
+}
+
 /** A Java zone id under a name that luxon knows; null where Java silently falls back to GMT. */
 export function javaZone(id: string): string | null {
   return javaZones.memo(id) || null;

@@ -1,5 +1,5 @@
 import type { Instant } from '../model/time';
-import { wallOf, wallToInstant } from '../schedule/zone-offsets';
+import { wallTime, wallToInstant } from '../schedule/zone-offsets';
 import type { Database, Row } from './database';
 
 const IDS_PER_QUERY = 2000;
@@ -26,8 +26,7 @@ export function instantIn(zone: string, value: unknown): Instant | null {
 }
 
 export function timeLiteral(zone: string, instant: Instant): string {
-  const iso = new Date(wallOf(zone, instant)).toISOString();
-  return `'${iso.slice(0, 10)} ${iso.slice(11, 19)}'`;
+  return `'${wallTime(zone, instant)}'`;
 }
 
 /** Runs `statement` for a few thousand ids at a time, giving it their parenthesised list. */

@@ -1,7 +1,24 @@
 import { z } from 'zod';
-import { atLeast, workflowWord } from '../release';
+import { logIn } from '../../../lib/sources/dolphinscheduler/api/account';
+import {
+  type ApiReply,
+  DsApi,
+  type Fields,
+  type Method,
+} from '../../../lib/sources/dolphinscheduler/api/client';
+import {
+  backfillCall,
+  type Call,
+  DEFAULT_RUN_SETTINGS,
+  EXECUTE_TYPES,
+  executeCall,
+  flowWord,
+  runFields,
+  type RunSettings,
+} from '../../../lib/sources/dolphinscheduler/api/start-calls';
+import { atLeast } from '../release';
+import type { LiveServer } from '../server/live-server';
 import { definitionFields, type WorkflowDefinition } from './definition';
-import type { Fields, Reply, Session } from './session';
 
 export interface WorkflowKey {
   projectCode: number;
@@ -15,13 +32,8 @@ export interface ScheduleDefinition {
   endTime: string;
 }
 
-const EXECUTE_TYPES = {
-  rerun: 'REPEAT_RUNNING',
-  recover: 'START_FAILURE_TASK_PROCESS',
-  resume: 'RECOVER_SUSPENDED_PROCESS',
-  stop: 'STOP',
-} as const;
-export type InstanceAction = keyof typeof EXECUTE_TYPES;
+const ACTIONS = { ...EXECUTE_TYPES, stop: 'STOP' };
+export type InstanceAction = keyof typeof ACTIONS;
 
 const time = z.string().nullable().default(null);
 const instanceSchema = z.object({
@@ -46,37 +58,53 @@ export type ApiTask = z.infer<typeof taskSchema>;
 
 const withCode = z.object({ code: z.number() });
 const withId = z.object({ id: z.number() });
+const TIMEOUT_MS = 60_000;
 const FIRST_PAGE = { pageNo: 1, pageSize: 100 };
 
 /** The calls that the scenario needs, spelt as each release wants them. */
 export class DsClient {
+  readonly version: string;
   private readonly word: string;
+  private readonly usual: RunSettings;
+  private api: DsApi;
 
   constructor(
-    readonly session: Session,
-    readonly version: string,
+    private readonly server: LiveServer,
     private readonly tenant: string,
   ) {
-    this.word = workflowWord(version);
+    this.version = server.version;
+    this.word = flowWord(server.version);
+    this.usual = { ...DEFAULT_RUN_SETTINGS, tenantCode: tenant };
+    this.api = new DsApi(server.apiUrl);
+  }
+
+  async signIn(): Promise<void> {
+    const { apiUrl, user, password } = this.server;
+    this.api = await logIn(apiUrl, user, password, TIMEOUT_MS);
+  }
+
+  /** The reply's data; a refusal throws. */
+  call(method: Method, path: string, fields: Fields = {}): Promise<unknown> {
+    return this.api.call(method, path, fields, z.unknown());
   }
 
   async ensureTenant(): Promise<void> {
     const tenants = z
       .array(z.object({ tenantCode: z.string() }))
-      .parse(await this.session.call('GET', '/tenants/list'));
+      .parse(await this.call('GET', '/tenants/list'));
     if (tenants.some(({ tenantCode }) => tenantCode === this.tenant)) return;
-    await this.session.call('POST', '/tenants', { tenantCode: this.tenant, queueId: 1 });
+    await this.call('POST', '/tenants', { tenantCode: this.tenant, queueId: 1 });
   }
 
   /** True once a master and a worker have registered; the API answers well before that. */
   async canRunWork(): Promise<boolean> {
     const paths = atLeast(this.version, '3.2.2') ? ['MASTER', 'WORKER'] : ['masters', 'workers'];
-    const lists = await Promise.all(paths.map((p) => this.session.call('GET', `/monitor/${p}`)));
+    const lists = await Promise.all(paths.map((p) => this.call('GET', `/monitor/${p}`)));
     return lists.every((servers) => Array.isArray(servers) && servers.length > 0);
   }
 
   async createProject(projectName: string): Promise<number> {
-    await this.session.call('POST', '/projects', { projectName, description: '' });
+    await this.call('POST', '/projects', { projectName, description: '' });
     // 2.0 answers with the id alone, so look the code up.
     const found = await this.page('/projects', withCode, { searchVal: projectName });
     return withCode.parse(found[0]).code;
@@ -84,47 +112,54 @@ export class DsClient {
 
   async newTaskCodes(projectCode: number, genNum: number): Promise<number[]> {
     const path = `/projects/${projectCode}/task-definition/gen-task-codes`;
-    return z.array(z.number()).parse(await this.session.call('GET', path, { genNum }));
+    return z.array(z.number()).parse(await this.call('GET', path, { genNum }));
   }
 
   async createWorkflow(projectCode: number, workflow: WorkflowDefinition): Promise<WorkflowKey> {
     const path = `/projects/${projectCode}/${this.word}-definition`;
     const fields = { ...definitionFields(workflow, this.version), tenantCode: this.tenant };
-    const { code } = withCode.parse(await this.session.call('POST', path, fields));
+    const { code } = withCode.parse(await this.call('POST', path, fields));
     return { projectCode, code };
   }
 
   async release(workflow: WorkflowKey, releaseState: 'ONLINE' | 'OFFLINE'): Promise<void> {
     const path = `/projects/${workflow.projectCode}/${this.word}-definition/${workflow.code}`;
-    await this.session.call('POST', `${path}/release`, { releaseState });
+    await this.call('POST', `${path}/release`, { releaseState });
   }
 
-  async createSchedule(workflow: WorkflowKey, schedule: ScheduleDefinition): Promise<number> {
-    const fields = { ...this.runFields(workflow), schedule: JSON.stringify(schedule) };
+  async createSchedule(
+    workflow: WorkflowKey,
+    schedule: ScheduleDefinition,
+    settings: Partial<RunSettings> = {},
+  ): Promise<number> {
+    const fields = {
+      ...runFields(this.version, String(workflow.code), { ...this.usual, ...settings }),
+      schedule: JSON.stringify(schedule),
+    };
     const path = `/projects/${workflow.projectCode}/schedules`;
-    return withId.parse(await this.session.call('POST', path, fields)).id;
+    return withId.parse(await this.call('POST', path, fields)).id;
   }
 
   async putScheduleOnline(workflow: WorkflowKey, scheduleId: number): Promise<void> {
     const path = `/projects/${workflow.projectCode}/schedules/${scheduleId}/online`;
-    await this.session.call('POST', path);
+    await this.call('POST', path);
   }
 
   /** A plain start. `scheduleTime` is there to show whether the release heeds it. */
-  start(workflow: WorkflowKey, scheduleTime: string): Promise<Reply> {
-    return this.launch(workflow, 'START_PROCESS', scheduleTime);
+  start(workflow: WorkflowKey, scheduleTime: string): Promise<ApiReply> {
+    const { path, fields } = this.backfillOf(workflow, scheduleTime);
+    return this.post({ path, fields: { ...fields, execType: 'START_PROCESS' } });
   }
 
   /** Exactly one run, at `scheduleTime` in the zone of the server's JVM. */
-  backfill(workflow: WorkflowKey, scheduleTime: string): Promise<Reply> {
-    return this.launch(workflow, 'COMPLEMENT_DATA', scheduleTime);
+  backfill(workflow: WorkflowKey, scheduleTime: string): Promise<ApiReply> {
+    return this.post(this.backfillOf(workflow, scheduleTime));
   }
 
-  execute(workflow: WorkflowKey, instanceId: number, action: InstanceAction): Promise<Reply> {
-    return this.session.send('POST', `/projects/${workflow.projectCode}/executors/execute`, {
-      [`${this.word}InstanceId`]: instanceId,
-      executeType: EXECUTE_TYPES[action],
-    });
+  execute(workflow: WorkflowKey, instanceId: number, action: InstanceAction): Promise<ApiReply> {
+    return this.post(
+      executeCall(this.version, String(workflow.projectCode), instanceId, ACTIONS[action]),
+    );
   }
 
   /** Oldest first. Instances started by a parent are not listed: see `childOf`. */
@@ -143,45 +178,23 @@ export class DsClient {
   /** The instance that a sub-workflow task runs; null when the server no longer links one. */
   async childOf(projectCode: number, taskId: number): Promise<ApiInstance | null> {
     const path = `/projects/${projectCode}/${this.word}-instances`;
-    const link = await this.session.send('GET', `${path}/query-sub-by-parent`, { taskId });
+    const link = await this.api.send('GET', `${path}/query-sub-by-parent`, { taskId });
     if (link.code !== 0) return null;
     const [id] = Object.values(z.record(z.string(), z.number()).parse(link.data));
-    return instanceSchema.parse(await this.session.call('GET', `${path}/${id}`));
+    return instanceSchema.parse(await this.call('GET', `${path}/${id}`));
   }
 
-  private launch(workflow: WorkflowKey, execType: string, time: string): Promise<Reply> {
-    const path = `/projects/${workflow.projectCode}/executors/start-${this.word}-instance`;
-    return this.session.send('POST', path, {
-      ...this.runFields(workflow),
-      execType,
-      scheduleTime: atLeast(this.version, '3.1')
-        ? JSON.stringify({ complementStartDate: time, complementEndDate: time })
-        : `${time},${time}`,
-      taskDependType: 'TASK_POST',
-      runMode: 'RUN_MODE_SERIAL',
-      complementDependentMode: 'OFF_MODE',
-      executionOrder: 'ASC_ORDER',
-      expectedParallelismNumber: 1,
-      dryRun: 0,
-    });
+  private backfillOf({ projectCode, code }: WorkflowKey, time: string): Call {
+    const key = { projectCode: String(projectCode), workflowCode: String(code) };
+    return backfillCall(this.version, key, time, this.usual);
   }
 
-  /** Releases ignore the fields that they do not know. */
-  private runFields(workflow: WorkflowKey): Fields {
-    return {
-      [`${this.word}DefinitionCode`]: workflow.code,
-      [`${this.word}InstancePriority`]: 'MEDIUM',
-      failureStrategy: 'CONTINUE',
-      warningType: 'NONE',
-      warningGroupId: 0,
-      workerGroup: 'default',
-      tenantCode: this.tenant,
-      environmentCode: -1,
-    };
+  private post({ path, fields }: Call): Promise<ApiReply> {
+    return this.api.send('POST', path, fields);
   }
 
   private async page<T>(path: string, item: z.ZodType<T>, filter: Fields): Promise<T[]> {
-    const data = await this.session.call('GET', path, { ...FIRST_PAGE, ...filter });
+    const data = await this.call('GET', path, { ...FIRST_PAGE, ...filter });
     return z.object({ totalList: z.array(item) }).parse(data).totalList;
   }
 }

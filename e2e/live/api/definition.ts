@@ -1,5 +1,6 @@
-import { atLeast, workflowWord } from '../release';
-import type { Fields } from './session';
+import type { Fields } from '../../../lib/sources/dolphinscheduler/api/client';
+import { flowWord } from '../../../lib/sources/dolphinscheduler/api/start-calls';
+import { atLeast } from '../release';
 
 export interface DependencyItem {
   projectCode: number;
@@ -59,7 +60,7 @@ function dependence(anyOf: DependencyItem[], version: string): object {
 }
 
 function typeAndParams(body: TaskBody, version: string): object {
-  const word = workflowWord(version);
+  const word = flowWord(version);
   const common = {
     localParams: [],
     resourceList: [],

@@ -1,5 +1,6 @@
 import { phaseOf, rowsAt, truthAt, type Recording, type Row } from '../recording/recording';
-import { atLeast, workflowWord } from '../release';
+import { flowWord } from '../../../lib/sources/dolphinscheduler/api/start-calls';
+import { atLeast } from '../release';
 import type { PhaseName } from '../scenario/phases';
 import type { JournalEntry } from '../scenario/workspace';
 import { wallClock } from '../wall-clock';
@@ -20,7 +21,7 @@ export class Evidence {
   }
 
   rows(phase: PhaseName, table: string): Row[] {
-    const wanted = table.replace('workflow', workflowWord(this.recording.version));
+    const wanted = table.replace('workflow', flowWord(this.recording.version));
     const spelt = Object.keys(this.recording.columns).find((it) => it.toLowerCase() === wanted);
     return rowsAt(this.recording, phase, spelt ?? wanted)
       .map((row) => Object.entries(row))

@@ -1,4 +1,4 @@
-import type { Reply } from '../api/session';
+import type { ApiReply } from '../../../lib/sources/dolphinscheduler/api/client';
 import type { Engine } from '../database';
 import type { DeployedWorkflow } from '../scenario/deployment';
 import type { PhaseName } from '../scenario/phases';
@@ -23,7 +23,7 @@ export interface RecordedPhase {
   at: string;
   /** Only the workflows and journal entries that are new or changed: see `truthAt`. */
   truth: Truth;
-  replies: Record<string, Reply>;
+  replies: Record<string, ApiReply>;
   changes: Record<string, TableChanges>;
 }
 

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { accepted } from '../api/session';
+import { accepted } from '../../../lib/sources/dolphinscheduler/api/client';
 import { sleepUntil, waitUntil } from '../wait';
 import { wallClock } from '../wall-clock';
 import type { Stage } from './stage';
@@ -148,7 +148,7 @@ export const PHASES: Phase[] = [
     name: 'stopped',
     description: 'ads_partner has been stopped while waiting, and built nothing.',
     async play(stage) {
-      accepted(await stage.ask('ads_partner', 'stop'), 'stop ads_partner');
+      accepted(await stage.ask('ads_partner', 'stop'));
       // 2.0.5 sometimes records this stop as a success.
       await stage.reaches('ads_partner', 'STOP', 'SUCCESS');
       await stage.ask('ads_partner', 'recover');

@@ -1,5 +1,5 @@
+import { accepted, type ApiReply } from '../../../lib/sources/dolphinscheduler/api/client';
 import type { ApiInstance, DsClient, InstanceAction } from '../api/client';
-import { accepted, type Reply } from '../api/session';
 import type { Database } from '../database';
 import type { LiveServer } from '../server/live-server';
 import { waitUntil } from '../wait';
@@ -12,7 +12,7 @@ import { Workspace } from './workspace';
 export class Stage {
   readonly workspace = new Workspace();
   readonly deployment: Deployment;
-  private replies: Record<string, Reply> = {};
+  private replies: Record<string, ApiReply> = {};
   private instances: Truth['instances'] = {};
   private serverIsUp = true;
 
@@ -28,7 +28,7 @@ export class Stage {
     let failure: unknown;
     const ready = async (): Promise<boolean> => {
       try {
-        await this.client.session.signIn();
+        await this.client.signIn();
         return await this.client.canRunWork();
       } catch (error) {
         failure = error;
@@ -54,7 +54,7 @@ export class Stage {
   }
 
   /** The replies to commands since the last call, by what was asked. */
-  takeReplies(): Record<string, Reply> {
+  takeReplies(): Record<string, ApiReply> {
     const { replies } = this;
     this.replies = {};
     return replies;
@@ -73,7 +73,7 @@ export class Stage {
   /** The old result stays on show for a while after a command, so wait for a new attempt. */
   async repeat(name: string, action: InstanceAction): Promise<void> {
     const before = await this.lastTaskId(name);
-    accepted(await this.ask(name, action), `${action} ${name}`);
+    accepted(await this.ask(name, action));
     await waitUntil(
       `${name} has a new attempt`,
       async () => (await this.lastTaskId(name)) > before,
@@ -81,7 +81,7 @@ export class Stage {
   }
 
   /** Sends a command for the workflow's latest instance; the server may refuse it. */
-  async ask(name: string, action: InstanceAction): Promise<Reply> {
+  async ask(name: string, action: InstanceAction): Promise<ApiReply> {
     const instance = await this.latest(name);
     if (!instance) throw new Error(`${name} has no instance to ${action}`);
     const reply = await this.client.execute(this.deployment.get(name), instance.id, action);
@@ -94,7 +94,7 @@ export class Stage {
     const before = (await this.latest(name))?.id;
     const digits = wallClock(scheduleTime, this.server.jvmZone);
     const reply = await this.client[how](this.deployment.get(name), digits);
-    this.replies[`${how} ${name}`] = accepted(reply, `${how} ${name}`);
+    this.replies[`${how} ${name}`] = accepted(reply);
     await waitUntil(`${name} has started`, async () => (await this.latest(name))?.id !== before);
     await this.reaches(name, 'SUCCESS');
   }

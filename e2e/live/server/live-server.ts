@@ -1,5 +1,3 @@
-import type { Login } from '../api/session';
-
 /** The account that DolphinScheduler's DDL creates. */
 export const DEFAULT_LOGIN = { user: 'admin', password: 'dolphinscheduler123' };
 
@@ -10,7 +8,10 @@ export interface ServerControl {
 }
 
 /** A real DolphinScheduler whose worker shares this machine's temporary folder and user. */
-export interface LiveServer extends Login {
+export interface LiveServer {
+  apiUrl: string;
+  user: string;
+  password: string;
   version: string;
   databaseUrl: string;
   jvmZone: string;

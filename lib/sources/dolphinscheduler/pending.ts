@@ -9,14 +9,15 @@ import type { Connection } from './schema';
 const LIVE_TRIGGER_STATES = ['WAITING', 'ACQUIRED', 'EXECUTING', 'BLOCKED'];
 
 /** By schedule id. Quartz keeps epoch milliseconds, so these need no zone. */
-export async function readTriggers({
-  db,
-  tables,
-}: Pick<Connection, 'db' | 'tables'>): Promise<Map<string, Trigger>> {
+export async function readTriggers(
+  { db, tables }: Pick<Connection, 'db' | 'tables'>,
+  where = '1 = 1',
+): Promise<Map<string, Trigger>> {
   if (!tables.trigger) return new Map();
   const rows = await db.query(`SELECT trigger_name AS name, trigger_state AS state,
       ${asText(db, 'start_time')} AS armed, ${asText(db, 'prev_fire_time')} AS fired,
-      ${asText(db, 'next_fire_time')} AS due, misfire_instr AS misfire FROM ${tables.trigger}`);
+      ${asText(db, 'next_fire_time')} AS due, misfire_instr AS misfire
+      FROM ${tables.trigger} WHERE ${where}`);
   const instant = (value: unknown): Instant | null => (Number(value) > 0 ? Number(value) : null);
   return new Map(
     rows.map((row) => [
@@ -32,7 +33,7 @@ export async function readTriggers({
 }
 
 /** A backfill names its dates in its parameters: a list, or the two ends of a range. */
-function slotsOf(command: Row, zone: string): Span[] {
+export function slotsOf(command: Row, zone: string): Span[] {
   const backfill = text(command.backfill);
   const instants = (values: unknown[]): Instant[] =>
     values.map((value) => instantIn(zone, value)).filter((it) => it !== null);
@@ -40,7 +41,11 @@ function slotsOf(command: Row, zone: string): Span[] {
     instants(new RegExp(`"${key}":"([^"]*)"`).exec(backfill)?.[1]?.split(/,\s*/) ?? []);
   const [[first], [last]] = [named('complementStartDate'), named('complementEndDate')];
   if (first && last) return [{ from: first, to: last + SECOND }];
-  const listed = [...instants([command.schedule_time]), ...named('complementScheduleDateList')];
+  const listed = [
+    ...instants([command.schedule_time]),
+    ...named('complementScheduleDateList'),
+    ...instants(/"backfillTimeList":\["(.*?)"\]/.exec(backfill)?.[1]?.split('","') ?? []),
+  ];
   return listed.map((slot) => ({ from: slot, to: slot + SECOND }));
 }
 

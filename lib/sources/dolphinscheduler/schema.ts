@@ -51,6 +51,8 @@ function tableNames(flow: Schema['flow']) {
     relation: `t_ds_${flow}_task_relation`,
     attempt: 't_ds_task_instance',
     command: 't_ds_command',
+    errorCommand: 't_ds_error_command',
+    serialCommand: 't_ds_serial_command',
     trigger: 'qrtz_triggers',
     dataSource: 't_ds_datasource',
     projectParameter: 't_ds_project_parameter',

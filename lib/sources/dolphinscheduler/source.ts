@@ -1,11 +1,14 @@
+import type { Commander } from '../commander';
 import { openDatabase, type Database } from '../database';
 import type { Source, SourceOptions } from '../source';
 import { storageZone } from '../storage-zone';
 import { CatalogReader } from './catalog';
 import { ChangeReader } from './changes';
+import { commanderFor } from './commander';
 import { firstStart, readHistory } from './history';
 import { linkInto } from './links';
 import { readPending } from './pending';
+import { readAccounts } from './permissions';
 import { readSchema, type Connection } from './schema';
 import { readZoneEvidence } from './zone-evidence';
 
@@ -23,7 +26,11 @@ function identity({ version, zone, tables }: Connection): string {
   return JSON.stringify([version, zone, tables]);
 }
 
-export async function openDolphinScheduler(options: SourceOptions): Promise<Source> {
+/** `send` takes the place of the call to the API, for the demo. */
+export async function openDolphinScheduler(
+  options: SourceOptions,
+  send?: Commander['send'],
+): Promise<Source> {
   const db = await openDatabase(options.url);
   try {
     const connection = await identify(db, options.zone);
@@ -36,12 +43,13 @@ export async function openDolphinScheduler(options: SourceOptions): Promise<Sour
     const settledZone = connection.zoneSampled ? zone : options.zone;
     return {
       scheduler: { kind: 'dolphinscheduler', version, zone },
-      commander: null,
+      commander: commanderFor(connection, catalog, options, send),
       lacks,
       get historyFrom(): Source['historyFrom'] {
         return historyFrom;
       },
       readCatalog: () => catalog.read(),
+      readAccounts: () => readAccounts(connection),
       readPending: () => readPending(connection),
       readHistory: (span, wanted) => readHistory(connection, catalog.latest, span, wanted),
       readChanges: (watch) => changes.read(catalog.latest, watch),

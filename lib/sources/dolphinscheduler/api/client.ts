@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { maskCredentials } from '../../../lineage/mask';
 import { SECOND } from '../../../model/time';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -96,7 +97,7 @@ export class DsApi {
     const msg = secrets
       .filter(Boolean)
       .reduce<string>((text, secret) => text.replaceAll(String(secret), '***'), reply.msg ?? '');
-    return { status, ...reply, msg: msg.slice(0, LONGEST_MESSAGE) };
+    return { status, ...reply, msg: maskCredentials(msg.slice(0, LONGEST_MESSAGE)) };
   }
 
   private request(method: Method, path: string, fields: Fields): Request {
