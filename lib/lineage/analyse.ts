@@ -1,5 +1,6 @@
 import { readDatax } from './jobs/datax';
 import { readSeatunnel } from './jobs/seatunnel';
+import type { Ledger } from './ledger';
 import { checkLength, LimitError } from './limits';
 import { Reading } from './reading';
 import { fillParameters } from './scheduler-parameters';
@@ -72,8 +73,8 @@ class TaskReader {
   }
 }
 
-/** What one task's scripts read and write. Nothing is run. `loadSqlParser` must have finished. */
-export function analyseTask(scripts: Script[], context: AnalysisContext): Analysis {
+/** What one task's scripts do to tables. Nothing is run. `loadSqlParser` must have finished. */
+export function ledgerOf(scripts: Script[], context: AnalysisContext): Ledger {
   const reader = new TaskReader(context);
   const { ledger } = reader.reading;
   for (const script of scripts) {
@@ -85,5 +86,9 @@ export function analyseTask(scripts: Script[], context: AnalysisContext): Analys
       ledger.unread('too-large', error.message);
     }
   }
-  return ledger.summary();
+  return ledger;
+}
+
+export function analyseTask(scripts: Script[], context: AnalysisContext): Analysis {
+  return ledgerOf(scripts, context).summary();
 }

@@ -86,6 +86,8 @@ export class Ledger {
   /** Rises with every table met. */
   uses = 0;
   readonly definitions: Definitions = { views: [], locations: [], keyed: [], partitioned: [] };
+  /** The last CREATE or DROP of each table. The summary leaves out those that move no rows. */
+  readonly fates = new Map<string, { table: Table; fate: 'created' | 'dropped' | 'scratch' }>();
   private readonly reads = new Map<string, TableRead>();
   private readonly histories = new Map<string, History>();
   private readonly unreadByText = new Map<string, Unread>();
@@ -162,6 +164,8 @@ export class Ledger {
   drop(table: Table): void {
     // A drop that may not happen leaves the earlier writes standing.
     if (this.doubt > 0 && this.written(tableKey(table))) return;
+    const earlier = this.fates.get(tableKey(table))?.fate ?? 'dropped';
+    this.fates.set(tableKey(table), { table, fate: earlier === 'dropped' ? earlier : 'scratch' });
     this.histories.set(tableKey(table), { dropped: true });
   }
 

@@ -1,10 +1,10 @@
 import { entryOf } from '../model/collections';
 import { excerpt } from './mask';
-import { tableKey, type Analysis, type TableUse, type Unread } from './types';
+import { tableKey, type Analysis, type TableName, type TableUse, type Unread } from './types';
 
 const DORIS = 'doris';
 
-function shortName({ name }: TableUse): string {
+export function shortName({ name }: TableName): string {
   return name.slice(name.lastIndexOf('.') + 1);
 }
 
@@ -25,6 +25,11 @@ function aliasJoining(use: TableUse, other: TableUse): string | null {
   if (use.catalog !== other.catalog) return null;
   const source = use.via ?? use.catalog;
   return otherDatabase ? entry(source) : `"${source}": "${use.catalog}.<database>"`;
+}
+
+/** For two tables with one short name and different full ones. */
+export function mayBeOneTable(a: TableUse, b: TableUse): boolean {
+  return (aliasJoining(a, b) ?? aliasJoining(b, a)) !== null;
 }
 
 /** Finds tables that may be one under two names, and so may hide an edge. It never joins them. */

@@ -6,7 +6,7 @@ import { groupBy } from '../model/collections';
 
 const MAX_FILES = 200_000;
 /** No more bytes than this can be within the limit on characters. */
-const MAX_BYTES = LIMITS.characters * 4;
+export const MAX_BYTES = LIMITS.characters * 4;
 
 function segmentsOf(file: string): string[] {
   return path.posix
@@ -79,10 +79,16 @@ export class ScriptsFolder {
     return best && !(second && fit(second) === fit(best)) ? this.contents(best) : null;
   }
 
+  /** Where a listed file really is; null for a link that leads outside. */
+  locate(listed: string): string | null {
+    const file = realpathSync(path.join(this.root, listed));
+    return isInside(this.root, file) ? file : null;
+  }
+
   private contents(segments: string[]): string | null {
     try {
-      const file = realpathSync(path.join(this.root, ...segments));
-      if (!isInside(this.root, file)) return null;
+      const file = this.locate(segments.join('/'));
+      if (file === null) return null;
       // Enough for the reader to refuse it as too large, without reading it.
       if (statSync(file).size > MAX_BYTES) return ' '.repeat(LIMITS.characters + 1);
       return readFileSync(file, 'utf8');

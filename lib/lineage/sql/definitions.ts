@@ -1,5 +1,6 @@
 import { PATH_CATALOG, type Table } from '../catalogs';
 import { Ledger } from '../ledger';
+import { tableKey } from '../types';
 import { partitionDates, takePartition } from './loads';
 import { defineProcedure } from './procedures';
 import type { Session } from './session';
@@ -95,6 +96,7 @@ export function readCreate(session: Session, tokens: Token[]): void {
   if (!table) return;
   if (kind === 'view') return defineView(session, table, query);
   noteStorage(session, table, options);
+  session.ledger.fates.set(tableKey(table), { table, fate: 'created' });
   if (query.length > 0) session.readQuery(query);
   // An external table keeps its files through a drop.
   if (words.includes('external') && query.length === 0) return;

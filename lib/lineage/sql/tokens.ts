@@ -34,9 +34,19 @@ const STANDARD = tokenPattern(
 );
 const BACKSLASH_ENGINES = new Set(['hive', 'mysql', 'doris', 'clickhouse', 'oceanbase', 'odps']);
 
+function patternOf(engine: string): RegExp {
+  return BACKSLASH_ENGINES.has(engine) ? HIVE_AND_MYSQL : STANDARD;
+}
+
+/** All of the text, cut where `splitStatements` cuts it. A blank is white space or a comment. */
+export function piecesOf(sql: string, engine: string): { text: string; blank: boolean }[] {
+  const matches = sql.matchAll(new RegExp(patternOf(engine), 'gy'));
+  return Array.from(matches, ([text, skipped]) => ({ text, blank: Boolean(skipped) }));
+}
+
 /** The tokens of each statement. Comments go; a semicolon in a string or comment ends nothing. */
 export function splitStatements(sql: string, engine: string): Token[][] {
-  const pattern = BACKSLASH_ENGINES.has(engine) ? HIVE_AND_MYSQL : STANDARD;
+  const pattern = patternOf(engine);
   const statements: Token[][] = [];
   let tokens: Token[] = [];
   let depth = 0;

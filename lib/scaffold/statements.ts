@@ -1,0 +1,90 @@
+import { excerpt } from '../lineage/mask';
+import { piecesOf } from '../lineage/sql/tokens';
+import type { Finding, ScriptFile, Statement } from './types';
+
+type Piece = ReturnType<typeof piecesOf>[number];
+
+const COMMENT = /^(--|\/\*(?![+!]))/;
+const HINT = /^\/\*[+!]/;
+/** The scheduler and its drivers act on these even inside a comment. */
+const LIVE_IN_COMMENT = /[;$?'"]|!\{/;
+const QUERY = /^(\(|select|with|from|values|table|show|desc|describe|explain)$/;
+const CHANGE = /^(insert|update|delete|merge|into)$/;
+const ROUTINE = /^(procedure|function|trigger|event|package)$/;
+const PARAMETER = /[$!]\{([^${}\s]{1,200})\}/g;
+
+/** The words outside all brackets, in lower case. */
+function outerWords(pieces: Piece[]): string[] {
+  let depth = 0;
+  return pieces.flatMap(({ text, blank }) => {
+    if (text === ')') depth--;
+    const isOuter = depth === 0 && !blank;
+    if (text === '(') depth++;
+    return isOuter ? text.toLowerCase() : [];
+  });
+}
+
+function returnsRows(words: string[]): boolean {
+  if (words.includes('returning')) return true;
+  const [verb = ''] = words;
+  return QUERY.test(verb) && (verb === 'explain' || !words.some((word) => CHANGE.test(word)));
+}
+
+/** A body with semicolons of its own, whose end cannot be told. */
+function hasLooseBody(words: string[]): boolean {
+  const [verb, second] = words;
+  if (verb === 'delimiter' || words.some((word) => /^\$\w*\$/.test(word) && !/\s/.test(word)))
+    return true;
+  if (verb === 'begin') return words.length > 2 && !/^(tran|work|isolation|read)/.test(second!);
+  const definesRoutine = verb === 'create' && words.slice(1, 9).some((word) => ROUTINE.test(word));
+  return definesRoutine && words.includes('begin');
+}
+
+function splitAtSemicolons(sql: string, engine: string): Piece[][] {
+  const statements: Piece[][] = [[]];
+  for (const piece of piecesOf(sql, engine)) {
+    const current = statements.at(-1)!;
+    const { text, blank } = piece;
+    if (text === ';') statements.push([]);
+    // DolphinScheduler 3.2.0 silently skips a statement that starts with a comment.
+    else if (blank && current.length === 0 && !HINT.test(text)) continue;
+    else if (blank && COMMENT.test(text) && LIVE_IN_COMMENT.test(text))
+      current.push({ text: ' ', blank });
+    else current.push(piece);
+  }
+  return statements.filter((pieces) => pieces.length > 0);
+}
+
+export interface SplitScript {
+  statements: Statement[];
+  /** The names in `${...}` and `!{...}`. */
+  parameters: string[];
+  findings: Finding[];
+}
+
+/** A script as the statements that JDBC takes one at a time, with what would trip the scheduler. */
+export function splitScript({ path, text }: ScriptFile, engine: string): SplitScript {
+  const findings = new Map<Finding['kind'], Finding>();
+  const note = (kind: Finding['kind'], detail: string): void => {
+    if (!findings.has(kind)) findings.set(kind, { kind, files: [path], detail: excerpt(detail) });
+  };
+  const statements = splitAtSemicolons(text, engine).map((pieces): Statement => {
+    const words = outerWords(pieces);
+    if (hasLooseBody(words)) note('unsplittable', words[0] ?? '');
+    for (const [at, { text: word, blank }] of pieces.entries()) {
+      if (blank || !word.includes('${') || /^'|^"|^\$\$/.test(word)) continue;
+      const isInName = [pieces[at - 1]?.text, pieces[at + 1]?.text].includes('.');
+      if (isInName || !/^\$\{[^}]*\}$/.test(word)) note('bound-name', word);
+    }
+    const whole = pieces.map((piece) => piece.text).join('');
+    return { text: whole.trimEnd(), returnsRows: returnsRows(words) };
+  });
+  // Hive's driver is the one that lets a query be run as an update.
+  const queries = statements.filter((statement) => statement.returnsRows).length;
+  if (queries > 1 && !['hive', 'spark', 'kyuubi'].includes(engine)) note('many-queries', '');
+  if (statements.length === 0) note('empty', '');
+  const parameters = statements.flatMap((statement) =>
+    [...statement.text.matchAll(PARAMETER)].map(([, name = '']) => name),
+  );
+  return { statements, parameters, findings: [...findings.values()] };
+}
