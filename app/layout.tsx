@@ -6,10 +6,13 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Navigation } from '@/components/shell/navigation';
 import { Preferences } from '@/components/shell/preferences';
+import { RightsNotice } from '@/components/shell/rights-notice';
 import { SourceBanner } from '@/components/shell/source-banner';
 import { SourceProvider } from '@/components/shell/source-context';
 import { SourceIndicator } from '@/components/shell/source-indicator';
+import { UserMenu } from '@/components/shell/user-menu';
 import { rootMessages } from '@/lib/i18n/root-messages';
+import { viewerOrNull } from '@/lib/server/access/viewer';
 import { sourceView } from '@/lib/server/source-view';
 import './globals.css';
 
@@ -30,37 +33,41 @@ export default async function RootLayout({
   const t = await getTranslations('shell');
   const chosen = (await cookies()).get('theme')?.value;
   const theme = chosen === 'light' || chosen === 'dark' ? chosen : 'system';
+  // A stranger is told nothing of the source. Each page turns them away by itself.
+  const viewer = await viewerOrNull();
+  const page = (
+    <>
+      <header className="top-0 z-30 flex flex-wrap items-center gap-x-2 border-b bg-surface px-4 md:sticky md:h-header md:gap-x-4 md:px-6">
+        <a href="#content" className="absolute -top-20 z-50 rounded-md bg-raised p-2 focus:top-1">
+          {t('skip')}
+        </a>
+        <Link
+          href="/"
+          prefetch={false}
+          className="flex h-11 items-center gap-2 text-base font-semibold tracking-tight"
+        >
+          <span className="size-5 bg-[url(/icon.svg)] bg-contain" />
+          Rerunway
+        </Link>
+        {viewer && <Navigation />}
+        <div className="ml-auto flex items-center gap-1">
+          {viewer && <SourceIndicator />}
+          {viewer?.signedIn && <UserMenu name={viewer.name!} rights={viewer.key} />}
+          <Preferences theme={theme} />
+        </div>
+      </header>
+      <main id="content" className="mx-auto max-w-[120rem] px-4 py-4 md:px-6">
+        {viewer && <SourceBanner />}
+        {viewer && <RightsNotice viewer={viewer} />}
+        {children}
+      </main>
+    </>
+  );
   return (
     <html lang={(await getLocale()) === 'zh' ? 'zh-CN' : 'en'} data-theme={theme}>
       <body>
         <NextIntlClientProvider messages={rootMessages(await getMessages())}>
-          <SourceProvider initial={await sourceView()}>
-            <header className="top-0 z-30 flex flex-wrap items-center gap-x-2 border-b bg-surface px-4 md:sticky md:h-header md:gap-x-4 md:px-6">
-              <a
-                href="#content"
-                className="absolute -top-20 z-50 rounded-md bg-raised p-2 focus:top-1"
-              >
-                {t('skip')}
-              </a>
-              <Link
-                href="/"
-                prefetch={false}
-                className="flex h-11 items-center gap-2 text-base font-semibold tracking-tight"
-              >
-                <span className="size-5 bg-[url(/icon.svg)] bg-contain" />
-                Rerunway
-              </Link>
-              <Navigation />
-              <div className="ml-auto flex items-center gap-1">
-                <SourceIndicator />
-                <Preferences theme={theme} />
-              </div>
-            </header>
-            <main id="content" className="mx-auto max-w-[120rem] px-4 py-4 md:px-6">
-              <SourceBanner />
-              {children}
-            </main>
-          </SourceProvider>
+          {viewer ? <SourceProvider initial={await sourceView()}>{page}</SourceProvider> : page}
         </NextIntlClientProvider>
       </body>
     </html>

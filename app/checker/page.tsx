@@ -9,7 +9,7 @@ import { dateOf } from '@/lib/model/time';
 import { NEWEST_VERSION } from '@/lib/parameters/placeholders';
 import { javaId } from '@/lib/schedule/zone-offsets';
 import { now } from '@/lib/server/clock';
-import { monitor } from '@/lib/server/monitor';
+import { shownSnapshot } from '@/lib/server/day-snapshot';
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('checker'))('title') };
@@ -18,7 +18,7 @@ export async function generateMetadata(): Promise<Metadata> {
 /** Needs no source: one that has been read only supplies the defaults. */
 export default async function CheckerPage(): Promise<ReactNode> {
   const t = await getTranslations('checker');
-  const snapshot = await monitor().snapshot();
+  const snapshot = await shownSnapshot();
   const zone = snapshot?.zone ?? 'UTC';
   const scheduler = snapshot?.scheduler ?? { zone, version: NEWEST_VERSION };
   const today = dateOf(now(), zone);

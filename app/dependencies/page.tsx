@@ -17,8 +17,10 @@ import { SourcePending } from '@/components/shell/source-pending';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { searchGraph } from '@/lib/graph/search';
+import { isHidden } from '@/lib/model/hidden';
+import { currentViewer } from '@/lib/server/access/viewer';
+import { shownSnapshot } from '@/lib/server/day-snapshot';
 import { monitor } from '@/lib/server/monitor';
-import { personName } from '@/lib/server/person';
 
 export async function generateMetadata(): Promise<Metadata> {
   return { title: (await getTranslations('shell.nav'))('dependencies') };
@@ -29,16 +31,18 @@ export default async function DependenciesPage({
 }: {
   searchParams: Promise<unknown>;
 }): Promise<ReactNode> {
+  const viewer = await currentViewer();
   const t = await getTranslations('dependencies');
   const query = dependenciesQuery.parse(await searchParams);
-  const snapshot = await monitor().snapshot();
+  const snapshot = await shownSnapshot();
   if (!snapshot) return <SourcePending />;
 
   const { catalog, graph } = snapshot;
   const { ready } = monitor().status();
   const view = { snapshot, query };
   const asked = query.workflow ?? query.table;
-  const workflow = catalog.workflows.get(query.workflow ?? '');
+  const code = query.workflow ?? '';
+  const workflow = isHidden(code) ? undefined : catalog.workflows.get(code);
   const table = graph.tables.get(query.table ?? '');
   // While a panel is choosing a workflow, what is typed belongs to it.
   const search = query.add ? undefined : query.q;
@@ -94,12 +98,7 @@ export default async function DependenciesPage({
       {content()}
       {!ready && <RedrawWhenReady />}
       {query.from && query.to ? (
-        <PairPanel
-          {...view}
-          upstream={query.from}
-          downstream={query.to}
-          person={await personName()}
-        />
+        <PairPanel {...view} upstream={query.from} downstream={query.to} viewer={viewer} />
       ) : (
         workflow && query.add && <AddPanel {...view} workflow={workflow} side={query.add} />
       )}

@@ -11,9 +11,9 @@ import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
 import { PageHeader } from '@/components/ui/page-header';
 import { doneCount } from '@/lib/plan/progress';
-import { monitor } from '@/lib/server/monitor';
-import { listPlans } from '@/lib/store/plans';
-import { store } from '@/lib/store/store';
+import { currentViewer } from '@/lib/server/access/viewer';
+import { visiblePlans } from '@/lib/server/access/visible-plan';
+import { surroundings } from '@/lib/server/plans/plans';
 
 const PER_PAGE = 50;
 const pageNumber = z.coerce.number().int().min(1).max(100_000).catch(1);
@@ -27,11 +27,12 @@ export default async function PlansPage({
 }: {
   searchParams: Promise<{ page?: string }>;
 }): Promise<ReactNode> {
+  const viewer = await currentViewer();
   const page = pageNumber.parse((await searchParams).page);
   const words = await requestWords('');
   const { t } = words;
   const range = { skip: (page - 1) * PER_PAGE, take: PER_PAGE + 1 };
-  const plans = await listPlans(await store(), monitor().sourceId, range);
+  const plans = await visiblePlans(viewer, await surroundings(), range);
   return (
     <div className="mx-auto max-w-4xl">
       <PageHeader title={t('plans.title')} description={t('plans.description')}>

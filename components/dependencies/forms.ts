@@ -3,7 +3,7 @@ import { nameSchema } from '@/lib/model/person';
 
 /** Why a form was not saved. Each is also the key of its message. */
 export type Refusal =
-  'invalid' | 'gone' | 'bad-deadline' | 'bad-offset' | 'no-name' | 'needs-itself';
+  'invalid' | 'gone' | 'forbidden' | 'bad-deadline' | 'bad-offset' | 'no-name' | 'needs-itself';
 
 export const MAX_DAYS_BACK = 31;
 

@@ -4,6 +4,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { MAX_NODES, neighbourhood, type Focus } from '@/lib/graph/neighbourhood';
 import { SIDES, type Side } from '@/lib/graph/pairs';
+import { isHidden } from '@/lib/model/hidden';
 import { layOut } from './graph-layout';
 import { GraphLegend, GraphView, type GraphLink, type GraphNode } from './graph-view';
 import { dependenciesHref, pairHref, withoutPanel } from './href';
@@ -42,7 +43,7 @@ export function NeighbourhoodGraph({
       position: corners[index]!,
       name: workflow?.name ?? table?.name ?? id,
       place: workflow?.project.name ?? table?.catalog ?? '',
-      href: id === focus.key ? null : dependenciesHref({ workflow: id }),
+      href: id === focus.key || isHidden(id) ? null : dependenciesHref({ workflow: id }),
       more: { upstream: more('upstream'), downstream: more('downstream') },
     };
   });

@@ -7,6 +7,8 @@ import { Select } from '@/components/ui/select';
 import { useTimeFormat } from '@/components/ui/use-time-format';
 import { edgesOn, type Ends } from '@/lib/graph/pairs';
 import { MAX_NAME_LENGTH } from '@/lib/model/person';
+import { mayRule } from '@/lib/server/access/decision-rights';
+import type { Viewer } from '@/lib/server/access/viewer';
 import { saveEdgeRule } from './actions';
 import { DecisionForm } from './decision-form';
 import { EdgeEvidence } from './edge-evidence';
@@ -19,8 +21,7 @@ import { UrlPanel } from './url-panel';
 interface PairPanelProps extends ViewProps {
   upstream: string;
   downstream: string;
-  /** Who is looking, if they have said. */
-  person: string | null;
+  viewer: Viewer;
 }
 
 /** Why one workflow depends on another, and the way to say otherwise. */
@@ -29,7 +30,7 @@ export function PairPanel({
   query,
   upstream,
   downstream,
-  person,
+  viewer,
 }: PairPanelProps): ReactNode {
   const t = useTranslations('dependencies');
   const format = useTimeFormat();
@@ -39,6 +40,7 @@ export function PairPanel({
   const rule = decisions.edgeRules.find(isPair);
   const found = edges.some((edge) => edge.kind !== 'manual');
   const ignored = rule?.effect === 'ignore';
+  const editable = mayRule(viewer, snapshot, { upstream, downstream });
 
   return (
     <UrlPanel
@@ -56,9 +58,11 @@ export function PairPanel({
           <Notice
             tone={ignored ? 'warning' : 'info'}
             action={
-              <Button type="submit" size="sm">
-                {t('pair.undo')}
-              </Button>
+              editable && (
+                <Button type="submit" size="sm">
+                  {t('pair.undo')}
+                </Button>
+              )
             }
           >
             {t(ignored ? 'pair.ignoredBy' : 'pair.setBy', {
@@ -77,7 +81,7 @@ export function PairPanel({
           ))}
         </ul>
       )}
-      {!ignored && (
+      {editable && !ignored && (
         <DecisionForm
           key={`${upstream} ${downstream}`}
           action={saveEdgeRule}
@@ -99,14 +103,14 @@ export function PairPanel({
                 ))}
               </Select>
             </label>
-            <label className="grid gap-1">
+            <label className="grid gap-1" hidden={viewer.signedIn}>
               {t('pair.name')}
               <Input
                 name="by"
                 required
                 maxLength={MAX_NAME_LENGTH}
                 autoComplete="name"
-                defaultValue={person ?? ''}
+                defaultValue={viewer.name ?? ''}
               />
             </label>
             <div className="flex flex-wrap gap-2">

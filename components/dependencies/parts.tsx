@@ -8,6 +8,7 @@ import type { Snapshot } from '@/lib/day/types';
 import type { Ends } from '@/lib/graph/pairs';
 import type { BlindSpot, Edge } from '@/lib/graph/types';
 import { tableKey, type TableName } from '@/lib/lineage/types';
+import { isHidden } from '@/lib/model/hidden';
 import { dependenciesHref, pairHref } from './href';
 import type { ViewProps } from './query';
 
@@ -26,6 +27,7 @@ export function WorkflowLink({ snapshot, code }: { snapshot: Snapshot; code: str
   const t = useTranslations('dependencies');
   const workflow = snapshot.catalog.workflows.get(code);
   if (!workflow) return <span className="text-muted">{t('deletedWorkflow', { code })}</span>;
+  if (isHidden(code)) return <span className="text-muted">{workflow.name}</span>;
   return (
     <Link
       prefetch={false}

@@ -4,31 +4,45 @@ import { z } from 'zod';
 import { requestSchema, type PlanRequest } from '@/lib/plan/commands';
 import type { PlanUpdate } from '@/lib/plan/room-types';
 import type { ScopeQuery } from '@/lib/plan/scope';
-import { personName } from '@/lib/server/person';
-import { roomOf, savePlan, surroundings } from '@/lib/server/plans/plans';
+import { mayCommand, maySave, resolveScopeFor } from '@/lib/server/access/plan-rights';
+import { currentViewer, viewerOrNull } from '@/lib/server/access/viewer';
+import { openPlan } from '@/lib/server/plans/api';
+import { coveringPlan, savePlan, surroundings } from '@/lib/server/plans/plans';
 import { handleRequest, type RequestResult } from '@/lib/server/plans/requests';
-import { resolveScope, type Unresolved } from '@/lib/server/plans/resolve-scope';
+import type { Unresolved } from '@/lib/server/plans/resolve-scope';
 
 /** Saves the plan for a scope, unless an open one covers it already. */
 export async function makePlan(
   query: Partial<ScopeQuery>,
 ): Promise<{ id: string } | { problem: Unresolved | 'too-large' }> {
-  const resolved = await resolveScope(query);
+  const viewer = await currentViewer();
+  const resolved = await resolveScopeFor(viewer, query);
   if (typeof resolved === 'string') return { problem: resolved };
   const { snapshot, scope } = resolved;
-  const id = await savePlan(await surroundings(), snapshot, scope, await personName());
+  const around = await surroundings();
+  if (!maySave(viewer, snapshot, scope)) {
+    const covering = await coveringPlan(around, scope);
+    return covering ? { id: covering.id } : { problem: 'forbidden' };
+  }
+  const id = await savePlan(around, snapshot, scope, viewer.name);
   return id === null ? { problem: 'too-large' } : { id };
 }
 
-export type Reply = { refused: 'no-name' | 'no-plan' } | (RequestResult & { update: PlanUpdate });
+export type Reply =
+  | { refused: 'signed-out' | 'no-name' | 'no-plan' | 'forbidden' }
+  | (RequestResult & { update: PlanUpdate });
 
 /** The reply brings the sender up to date, whether or not its live connection is. */
 export async function changePlan(planId: string, given: PlanRequest): Promise<Reply> {
+  // Sending them to sign in would drop the change without a word.
+  const viewer = await viewerOrNull();
+  if (!viewer) return { refused: 'signed-out' };
   const request = requestSchema.parse(given);
-  const by = await personName();
-  if (by === null) return { refused: 'no-name' };
-  const room = await roomOf(z.string().parse(planId));
-  if (!room) return { refused: 'no-plan' };
-  const result = await handleRequest(room, request, by);
-  return { ...result, update: room.updateSince(request.seen) };
+  if (viewer.name === null) return { refused: 'no-name' };
+  const opened = await openPlan(viewer, z.string().parse(planId));
+  if (!opened) return { refused: 'no-plan' };
+  const { room, shown } = opened;
+  if (!(await mayCommand(viewer, room, request.command))) return { refused: 'forbidden' };
+  const result = await handleRequest(room, request, viewer.name);
+  return { ...result, update: shown.updateSince(request.seen) };
 }

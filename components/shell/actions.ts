@@ -3,6 +3,7 @@
 import { cookies } from 'next/headers';
 import { z } from 'zod';
 import { DAY, SECOND } from '@/lib/model/time';
+import { currentViewer } from '@/lib/server/access/viewer';
 import { monitor } from '@/lib/server/monitor';
 
 const preference = z.union([
@@ -17,5 +18,6 @@ export async function savePreference(...given: z.infer<typeof preference>): Prom
 }
 
 export async function readSourceAgain(): Promise<void> {
+  await currentViewer();
   await monitor().refresh();
 }

@@ -5,6 +5,7 @@ import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { StatusBadge, StatusIcon } from '@/components/ui/status-badge';
 import { useTimeFormat } from '@/components/ui/use-time-format';
+import { isHidden } from '@/lib/model/hidden';
 import type { State, Status, TaskAttempt } from '@/lib/model/run';
 import type { Capped, RunDetail, RunRef, TaskDetail } from '@/lib/timeline/run-detail';
 
@@ -75,6 +76,7 @@ function RunButton({
   return (
     <button
       type="button"
+      disabled={isHidden(target.id)}
       onClick={() => open(target)}
       className="flex w-full items-center gap-2 px-2.5 py-1.5 text-left -outline-offset-2 hover:bg-sunken"
     >

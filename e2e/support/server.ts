@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { test as base } from '@playwright/test';
+import { test as base, type Page } from '@playwright/test';
 import getPort from 'get-port';
 import { ServerProcess } from '../../lib/testing/child-process';
 
@@ -10,11 +10,24 @@ export { expect } from '@playwright/test';
 /** A Tuesday morning in Shanghai, after the demo's outage. */
 export const DEMO_NOW = '2026-06-02T07:30:30+08:00';
 
+/** Give these to a server, and it needs sign-in. */
+export const SIGN_IN = {
+  RERUNWAY_ADMIN_PASSWORD: 'canary-local-administrator',
+  RERUNWAY_API_TOKEN: 'canary-bearer-for-scripts',
+};
+
 type Environment = Record<string, string>;
 
 export interface StartOptions {
   /** False to go on as soon as it answers, for a source that will never be ready. */
   ready?: boolean;
+}
+
+/** In either language. */
+export async function submitSignIn(page: Page, name: string, password: string): Promise<void> {
+  await page.locator('[name=name]').fill(name);
+  await page.locator('[name=password]').fill(password);
+  await page.locator('[name=password]').press('Enter');
 }
 
 /** The built app on a port of its own, with a store of its own. */
@@ -65,6 +78,24 @@ export class AppServer {
       const health = await (await fetch(`${this.url}/api/v1/health`)).json();
       if (ready && !health.ready) throw new Error(`Not ready: ${JSON.stringify(health)}`);
     });
+  }
+
+  /** A call as a script makes it, with the bearer token. */
+  fetch(address: string, init: RequestInit = {}): Promise<Response> {
+    const headers = new Headers(init.headers);
+    headers.set('Authorization', `Bearer ${this.environment.RERUNWAY_API_TOKEN}`);
+    return fetch(this.url + address, { ...init, headers });
+  }
+
+  /** Signs in, as the local administrator by default, and lands on the home page. */
+  async signIn(
+    page: Page,
+    name = 'admin',
+    password = this.environment.RERUNWAY_ADMIN_PASSWORD!,
+  ): Promise<void> {
+    await page.goto(`${this.url}/sign-in`);
+    await submitSignIn(page, name, password);
+    await page.waitForURL(`${this.url}/`);
   }
 
   /** As `kill -9` does, unless another signal is given. */

@@ -27,6 +27,9 @@ export async function listen({ host, port }: Address, handle: RequestListener): 
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE }, (request, reply) => {
     replies.add(reply);
     reply.once('close', () => replies.delete(reply));
+    // As a proxy would. Next keeps a header that came with the request, which anyone can send.
+    const hops = [request.headers['x-forwarded-for'], request.socket.remoteAddress];
+    request.headers['x-forwarded-for'] = hops.filter(Boolean).join(', ');
     handle(request, reply);
   });
   try {

@@ -1,3 +1,4 @@
+import { isHidden } from '../model/hidden';
 import { isDone, type StepProgress } from './progress';
 import type { StepStates } from './room-types';
 import type { Step } from './types';
@@ -25,7 +26,7 @@ export function filterSteps<S extends Pick<Step, 'id' | 'workflow' | 'project'>>
       view === (isDone(state) ? 'done' : 'open') ||
       (view === 'mine' && state.claim?.by === name);
     const names = `${workflow} ${project}`.toLowerCase();
-    return inView && words.every((word) => names.includes(word));
+    return inView && !isHidden(id) && words.every((word) => names.includes(word));
   });
   const shown = new Set(matches.map(({ id }) => id));
   for (const id of shown) progress.get(id)?.blockers.forEach((blocker) => shown.add(blocker));

@@ -1,9 +1,11 @@
 import type { WorkflowPolicy } from '../model/decisions';
+import type { DispatchState } from '../model/dispatch';
 import type { Instant } from '../model/time';
+import type { Obstacle } from '../sources/commander';
 import type { DeadlineWatch, NamedRun } from './deadline-outlook';
 import type { StepDates } from './step-dates';
 import type { Hazard } from './hazards';
-import type { ChainLink, Offer, PlanDraft, PlanScope, Step } from './types';
+import type { Action, ChainLink, Offer, PlanDraft, PlanScope, Step } from './types';
 
 /** A step of a saved plan. */
 export interface SavedStep extends Step {
@@ -44,6 +46,40 @@ export type HoldCause = 'stopped' | 'wrong-day' | 'policy';
 /** What to do about a run changes as it is worked on. */
 export type Advice = Pick<Step, 'action' | 'instanceId' | 'warnings'>;
 
+/** A reason for which a step starts only if a person says so of that very step. */
+export type Caution = HoldCause | Hazard['kind'] | 'outranked';
+
+/** Leave to start a step once, as the preview showed it. */
+export interface Confirmation extends Stamp {
+  action: Action;
+  businessDate?: string;
+  cautions: Caution[];
+  /** When the latest bad attempt that the person knew of ended. */
+  failedAt?: Instant;
+}
+
+/** The plan's copy of its latest dispatch of a step. */
+export interface Launch {
+  attempt: number;
+  version: number;
+  state: DispatchState;
+  at: Instant;
+  message?: string;
+}
+
+/** `doubtful`: an order from elsewhere may have started it. `unreadable`: the inspection failed. */
+export type Hindrance = Obstacle | 'doubtful' | 'unreadable';
+
+export interface Execution {
+  /** The scheduler that it was confirmed for. */
+  scope: string;
+  /** Some step has a confirmation. */
+  active: boolean;
+  paused: { by: string; at: Instant } | null;
+  /** How many started runs, of any plan, may use one data source at once. */
+  cap: number;
+}
+
 export interface StepState {
   mark?: Mark;
   claim?: Stamp;
@@ -59,6 +95,10 @@ export interface StepState {
   hazards?: Hazard['kind'][];
   /** `system.biz.date` under the advised action. */
   businessDate?: string;
+  confirmed?: Confirmation;
+  launch?: Launch;
+  /** What kept it from starting when that was last tried. */
+  hindrance?: Hindrance;
 }
 
 export type StepStates = ReadonlyMap<string, StepState>;
@@ -83,6 +123,8 @@ export interface PlanDetails {
   closed: { by: string; at: Instant } | null;
   /** The age of the data behind the latest change of verdicts. */
   judgedAt: Instant | null;
+  /** Absent until a run is first confirmed. */
+  execution?: Execution;
 }
 
 export interface Tally {
@@ -124,7 +166,16 @@ export interface LogEntry {
     | 'note'
     | 'use-backfill'
     | 'use-rerun'
-    | 'simulate'
+    | 'run'
+    | 'cancel'
+    | 'pause'
+    | 'resume'
+    | 'send-again'
+    | 'start'
+    | 'no-start'
+    | 'doubt'
+    | 'run-end'
+    | 'run-reset'
     | 'verify'
     | 'reject';
   at: Instant;
@@ -132,6 +183,8 @@ export interface LogEntry {
   by: string | null;
   stepIds: string[];
   text?: string;
+  /** Those that a run was confirmed with. */
+  limits?: { lanes: number; cap: number };
   /** Why work was rejected. */
   verdict?: Verdict;
 }
@@ -153,6 +206,8 @@ export interface StepRow extends Omit<Step, 'chain' | 'covers'> {
   position?: number;
   /** Into the scheduler. */
   link: string | null;
+  /** The viewer may not act on it. */
+  readOnly?: true;
 }
 
 /** What an opened row shows. Dates are null when the workflow is not known any more. */
@@ -193,6 +248,8 @@ export interface Outlook {
   offers: Sample<{ why: Offer['why']; step: StepRow }>;
   firings: Sample<Firing>;
   unknownSlots: number;
+  /** Execution is on for the source of at least one step. */
+  executable: boolean;
   watches: DeadlineWatch[];
   /** By step id. */
   deadlines: Record<string, Instant>;

@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Snapshot } from '../day/types';
 import { viewerOrNull, type Viewer } from './access/viewer';
-import { daySnapshot } from './day-snapshot';
+import { daySnapshot, shownSnapshot } from './day-snapshot';
 import { log } from './log';
 import { monitor } from './monitor';
 
@@ -135,9 +135,9 @@ export async function requireReady(): Promise<void> {
   }
 }
 
-/** The snapshot, or a 503 while the source has never been read. */
+/** The viewer's part of the snapshot, or a 503 while the source has never been read. */
 export async function requireSnapshot(): Promise<Snapshot> {
-  return (await monitor().snapshot()) ?? notReady();
+  return (await shownSnapshot()) ?? notReady();
 }
 
 /** The same for one date, today by default. */

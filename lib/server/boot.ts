@@ -1,4 +1,6 @@
+import { startExecutor } from '../executor/start';
 import { store } from '../store/store';
+import { accessSettings } from './access/access-settings';
 import { log } from './log';
 import { monitor } from './monitor';
 import { onShutdown } from './shutdown';
@@ -6,6 +8,7 @@ import { onShutdown } from './shutdown';
 /** Bad settings or an unusable store stop the server; a bad source is explained on its pages. */
 export async function boot(): Promise<void> {
   try {
+    accessSettings();
     await store();
   } catch (error) {
     log.fatal((error as Error).message);
@@ -13,4 +16,5 @@ export async function boot(): Promise<void> {
   }
   monitor().start();
   onShutdown(() => monitor().stop());
+  await startExecutor();
 }

@@ -1,4 +1,5 @@
 import type { Lack } from '../day/types';
+import type { Accounts } from '../model/account';
 import type { Activity, Pending, Watch } from '../model/activity';
 import type { Catalog } from '../model/catalog';
 import type { Scheduler } from '../model/scheduler';
@@ -22,6 +23,8 @@ export interface Source {
   readChanges(watch: Watch): Promise<Activity>;
   /** False when it should be opened again: an upgrade, a new grant, new evidence of its zone. */
   stillValid(): Promise<boolean>;
+  /** For a scheduler whose users can sign in. */
+  readAccounts?(): Promise<Accounts>;
   linkTo(target: LinkTarget): string | null;
   close(): Promise<void>;
 }

@@ -15,7 +15,8 @@ import {
   type Group,
   type Ranking,
 } from './order';
-import { select, type Bucket, type SelectedLine, type Selection } from './selection';
+import { choose, select, type SelectedLine, type Selection } from './selection';
+import type { Bucket } from './stacks';
 import { verdictOf, type Verdict } from './verdict';
 import { filterQuery, spanOf, type View } from './view';
 
@@ -90,7 +91,7 @@ const rankings = new LRUCache<string, Ranking>({ max: 100 });
 
 /** Shared by every viewer and scroll of one snapshot, and dropped with it. */
 function cached<T extends object>(snapshot: Snapshot, key: string, create: () => T): T {
-  if (!caches.has(snapshot)) caches.set(snapshot, new LRUCache({ max: 24 }));
+  if (!caches.has(snapshot)) caches.set(snapshot, new LRUCache({ max: 40 }));
   const cache = caches.get(snapshot)!;
   if (!cache.has(key)) cache.set(key, create());
   return cache.get(key) as T;
@@ -100,26 +101,35 @@ function projectsOf(snapshot: Snapshot, lines: readonly Line[]): Overview['proje
   const projects = new Map(
     snapshot.catalog.projects.map(({ name }) => [name, { name, workflows: 0, troubled: 0 }]),
   );
-  for (const { workflow, urgency } of lines) {
-    const project = projects.get(workflow.project.name);
+  for (const line of lines) {
+    const project = projects.get(line.project.name);
     if (!project) continue;
     project.workflows++;
-    if (urgency === URGENCY.work) project.troubled++;
+    if (line.urgency === URGENCY.work) project.troubled++;
   }
   return [...projects.values()].sort((a, b) => compareText(a.name, b.name));
 }
 
+/** Each stage is kept under the part of the view that it depends on, so a new filter repeats little. */
 function filter(snapshot: Snapshot, lines: readonly Line[], view: View, date: string): Filtered {
+  const stage = <T extends object>(name: string, inputs: unknown[], create: () => T): T =>
+    cached(snapshot, JSON.stringify([name, date, ...inputs]), create);
+  const { projects, only, text, sort, descending } = view;
   const day = daySpan(date, snapshot.zone);
-  const selection = select(lines, view, day);
+  const order = view.layout === 'table' && [sort, descending];
+  const ordered = order
+    ? stage('table', order, () => sortForTable(lines, sort, descending))
+    : lines;
+  const choice = stage('choice', [order, projects, only, text], () => choose(ordered, view, day));
+  const selection = select(choice, view, day);
   const overview = {
     key: crypto.randomUUID(),
     date,
     day,
-    verdict: verdictOf(snapshot, lines, date, view.projects),
+    verdict: stage('verdict', projects, () => verdictOf(snapshot, lines, date, projects)),
     counts: selection.counts,
     buckets: selection.buckets,
-    projects: projectsOf(snapshot, lines),
+    projects: stage('projects', [], () => projectsOf(snapshot, lines)),
   };
   return { overview, selection };
 }
@@ -131,10 +141,12 @@ function heldRanking(
   date: string,
   wanted: Instant | null,
 ): [Instant, Ranking] {
-  const held = rankings.get(`${date} ${wanted}`);
+  // People who see other projects have other rankings.
+  const list = `${snapshot.catalog.projects.map(({ code }) => code)} ${date}`;
+  const held = rankings.get(`${list} ${wanted}`);
   if (held && wanted !== null) return [wanted, held];
   const present = cached(snapshot, `ranking ${date}`, () => rankingOf(lines));
-  rankings.set(`${date} ${snapshot.now}`, present);
+  rankings.set(`${list} ${snapshot.now}`, present);
   return [snapshot.now, present];
 }
 
@@ -153,15 +165,15 @@ function flatten(
 
 function rowOf(
   snapshot: Snapshot,
-  line: SelectedLine,
+  { line, counts }: SelectedLine,
   view: View,
   day: Span,
   pixels: number,
 ): Omit<PageRow, 'position'> {
-  const { workflow, kinds, planned, chronic, counts } = line;
+  const { workflow, planned, chronic } = line;
   const runs = snapshot.runsOf(workflow.code, day);
   // Most rows have nothing to look up, and may have thousands of runs.
-  const troubled = kinds.some((kind) => isTrouble(KINDS[kind]!));
+  const troubled = KINDS.some((kind, index) => isTrouble(kind) && line.counts[index]);
   const findingOf = (run: Run): Finding | undefined =>
     troubled ? snapshot.findings.get(runId(run)) : undefined;
   const [due, worst] = [spanOf(view.due, day), KINDS[counts.findIndex(Boolean)]];
@@ -201,9 +213,8 @@ export function dayPage(snapshot: Snapshot, date: string, view: View, viewport: 
     view.layout === 'table'
       ? {
           headings: [],
-          list: cached(snapshot, `table ${query}`, () =>
-            sortForTable(selection.lines, view.sort, view.descending),
-          ),
+          // The table is of schedules, so a workflow that was only started by hand is left out.
+          list: selection.lines.filter(({ line }) => line.planned || line.hasProblems),
         }
       : flatten(
           cached(snapshot, `groups ${rankedAt} ${query}`, () =>
@@ -231,7 +242,8 @@ export function dayPage(snapshot: Snapshot, date: string, view: View, viewport: 
     outOfOrder:
       view.layout === 'timeline' &&
       selection.lines.some(
-        ({ workflow, urgency }) => urgency < (ranking.get(workflow.code) ?? URGENCY.none),
+        ({ line: { code, urgency } }) =>
+          urgency < URGENCY.none && urgency < (ranking.get(code) ?? URGENCY.none),
       ),
   };
 }

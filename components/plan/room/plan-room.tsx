@@ -8,6 +8,7 @@ import { ForecastPanel } from '../forecast-panel';
 import { PlanCaveats } from '../plan-caveats';
 import { usePlanWords } from '../use-plan-words';
 import { Checklist } from './checklist';
+import { HiddenSteps } from './hidden-steps';
 import { News, Offers } from './news';
 import { OutcomeBand } from './outcome-band';
 import { PlanLog } from './plan-log';
@@ -28,6 +29,7 @@ interface PlanRoomProps extends Pick<Plan, 'id' | 'createdAt' | 'createdBy'> {
   initial: PlanUpdate;
   watch: PlanWatch;
   name: string | null;
+  signedIn: boolean;
 }
 
 /** One plan, worked by several people at once. */
@@ -59,6 +61,7 @@ export function PlanRoom({ id: planId, initial, watch, name, ...made }: PlanRoom
       <RoomHeader {...made} />
       <div className="grid grid-cols-1 items-start gap-3 pb-16 lg:grid-cols-[minmax(0,1fr)_22rem] lg:grid-rows-[auto_1fr]">
         <div className="space-y-3">
+          <HiddenSteps />
           <OutcomeBand finish={finish} />
           {working && <ReadyQueue rankOf={rankOf} onShowAll={showAllReady} />}
         </div>

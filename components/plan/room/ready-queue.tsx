@@ -2,6 +2,7 @@ import { clsx } from 'clsx';
 import { FlaskConical } from 'lucide-react';
 import { useEffect, useId, useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
+import { isHidden } from '@/lib/model/hidden';
 import { SECOND } from '@/lib/model/time';
 import { isDone } from '@/lib/plan/progress';
 import { useRoom } from './room-context';
@@ -41,7 +42,7 @@ export function ReadyQueue({ rankOf, onShowAll }: ReadyQueueProps): ReactNode {
   }, [engaged]);
 
   const ready = rows
-    .filter(({ id }) => progress.get(id)!.phase === 'ready')
+    .filter(({ id }) => progress.get(id)!.phase === 'ready' && !isHidden(id))
     .map(({ id }) => id)
     .sort((a, b) => rankOf(a) - rankOf(b));
   const ids = useSteadyOrder(ready.slice(0, SHOWN), !settled);

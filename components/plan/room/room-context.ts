@@ -1,4 +1,5 @@
 import { createContext, use, useMemo, useState } from 'react';
+import { isHidden } from '@/lib/model/hidden';
 import { applies, applyCommand, isStepCommand, type StepVerb } from '@/lib/plan/commands';
 import type { PlanData } from '@/lib/plan/plan-data';
 import { canStart, progressOf, type StepProgress } from '@/lib/plan/progress';
@@ -90,6 +91,7 @@ export function useRoomView(
     if (data.details.closed) return [];
     return ids.filter((id) => {
       const [row, state] = [byId.get(id)!, stateOf(id)];
+      if (row.readOnly) return false;
       if (verb === 'simulate') return demo && canStart(row, state) && !starting.has(id);
       // Ticking many at once must not sweep away a hold or a skip.
       const decided = ['held', 'skipped'].includes(progress.get(id)!.phase);
@@ -100,7 +102,8 @@ export function useRoomView(
 
   return {
     ...given,
-    ...{ rows, states, progress, stateOf, targets, question, setQuestion, selection, openId, open },
+    ...{ rows, states, progress, stateOf, targets, question, setQuestion, selection, openId },
+    open: (id) => open(id !== null && isHidden(id) ? null : id),
     failedIds: naming ? new Set() : idsIn(({ failure }) => failure !== null),
     rowOf: (id) => byId.get(id),
     act(verb, ids) {

@@ -6,21 +6,26 @@ import { PageHeader } from '@/components/ui/page-header';
 import type { Plan } from '@/lib/plan/room-types';
 import { useRoom } from './room-context';
 
-export function RoomHeader(made: Pick<Plan, 'createdAt' | 'createdBy'>): ReactNode {
+export function RoomHeader({
+  signedIn,
+  ...made
+}: Pick<Plan, 'createdAt' | 'createdBy'> & { signedIn: boolean }): ReactNode {
   const { planId, live, outbox, words } = useRoom();
   const { t } = words;
   const { title, scope, closed } = live.data.details;
   const { name } = outbox;
   return (
     <PageHeader title={words.title(title)} description={words.about(made, scope)}>
-      <Button
-        variant="ghost"
-        aria-label={name ? t('header.rename', { name }) : undefined}
-        onClick={() => outbox.setNaming(true)}
-      >
-        <UserRound aria-hidden />
-        <span className="max-w-28 truncate">{name ?? t('header.name')}</span>
-      </Button>
+      {!signedIn && (
+        <Button
+          variant="ghost"
+          aria-label={name ? t('header.rename', { name }) : undefined}
+          onClick={() => outbox.setNaming(true)}
+        >
+          <UserRound aria-hidden />
+          <span className="max-w-28 truncate">{name ?? t('header.name')}</span>
+        </Button>
+      )}
       <Menu
         trigger={
           <Button>

@@ -36,7 +36,11 @@ export function TickBox({
       role="checkbox"
       aria-checked={done === ids.length ? true : done > 0 && 'mixed'}
       aria-label={room.words.t('step.done', { run })}
-      disabled={verified || room.live.data.details.closed !== null}
+      disabled={
+        verified ||
+        ids.every((id) => room.rowOf(id)?.readOnly) ||
+        room.live.data.details.closed !== null
+      }
       tabIndex={tabIndex}
       onClick={() => toggleTick(room, ids)}
       className="group/tick grid size-8 shrink-0 place-items-center rounded-full"

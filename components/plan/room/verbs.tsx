@@ -79,7 +79,7 @@ export function VerbMenu({
   label: string;
   tabIndex: number;
 }): ReactNode {
-  const { closed } = useRoom().live.data.details;
+  const { live, rowOf } = useRoom();
   return (
     <Menu
       trigger={
@@ -88,7 +88,7 @@ export function VerbMenu({
           size="icon-sm"
           aria-label={label}
           tabIndex={tabIndex}
-          disabled={!!closed}
+          disabled={!!live.data.details.closed || ids.every((id) => rowOf(id)?.readOnly)}
         >
           <Ellipsis aria-hidden />
         </Button>

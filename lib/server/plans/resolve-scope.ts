@@ -4,10 +4,10 @@ import { scopeOf, scopeQuerySchema, type ScopeProblem } from '../../plan/scope';
 import type { PlanScope } from '../../plan/types';
 import { monitor } from '../monitor';
 
-export type Unresolved = ScopeProblem | 'not-ready' | 'unknown-name';
+export type Unresolved = ScopeProblem | 'not-ready' | 'unknown-name' | 'forbidden';
 
 /** A name that matches nothing would give an empty plan, which reads as "nothing is wrong". */
-function namesExist({ catalog, graph }: Snapshot, scope: PlanScope): boolean {
+export function namesExist({ catalog, graph }: Snapshot, scope: PlanScope): boolean {
   const { projects = [], origin, target } = scope;
   const known = {
     workflow: catalog.workflows,

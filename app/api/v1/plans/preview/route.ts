@@ -10,14 +10,17 @@ import { caveatsOf } from '@/lib/plan/redraft';
 import { MAX_SPAN_DAYS } from '@/lib/plan/limits';
 import { scopeQuerySchema } from '@/lib/plan/scope';
 import type { Step } from '@/lib/plan/types';
+import { resolveScopeFor } from '@/lib/server/access/plan-rights';
+import { visibleDraft } from '@/lib/server/access/visible-outlook';
 import { ApiError, apiHandler, requireReady } from '@/lib/server/api';
 import { monitor } from '@/lib/server/monitor';
-import { resolveScope } from '@/lib/server/plans/resolve-scope';
 
 const query = scopeQuerySchema.extend({
   date: dateSchema.optional(),
   concurrency: z.coerce.number().int().min(1).max(MAX_LANES).default(DEFAULT_LANES),
 });
+
+const STATUS_OF: Record<string, number> = { 'not-ready': 503, forbidden: 403 };
 
 const explain = createTranslator({
   locale: 'en',
@@ -41,16 +44,25 @@ function stepJson({ slot, startedAt, endedAt, covers, chain, ...step }: Step): o
 }
 
 /** The plan that would be made. It stores nothing. */
-export const GET = apiHandler({ query }, async ({ query: { date, concurrency, ...given } }) => {
+export const GET = apiHandler({ query }, async ({ query, viewer }) => {
+  const { date, concurrency, ...given } = query;
   await requireReady();
-  const resolved = await resolveScope({ ...given, from: given.from ?? date, to: given.to ?? date });
+  const resolved = await resolveScopeFor(viewer, {
+    ...given,
+    from: given.from ?? date,
+    to: given.to ?? date,
+  });
   if (typeof resolved === 'string') {
     const message = explain(resolved, { days: MAX_SPAN_DAYS });
-    throw new ApiError(resolved === 'not-ready' ? 503 : 422, resolved, message);
+    throw new ApiError(STATUS_OF[resolved] ?? 422, resolved, message);
   }
   const { snapshot, scope } = resolved;
-  const draft = draftPlan(snapshot, scope);
-  const steps = withDeadlines(draft.steps, snapshot);
+  const whole = draftPlan(snapshot, scope);
+  const draft = visibleDraft(viewer, snapshot, whole);
+  const steps = withDeadlines(whole.steps, snapshot).map(({ deadline }, index) => ({
+    ...draft.steps[index]!,
+    deadline,
+  }));
   const { seconds, finish, criticalPath, guesses } = forecast({
     steps,
     lanes: concurrency,

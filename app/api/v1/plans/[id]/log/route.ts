@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { logTail } from '@/lib/plan/plan-data';
 import { apiHandler } from '@/lib/server/api';
-import { planParams, requireRoom } from '@/lib/server/plans/api';
+import { planParams, requirePlan } from '@/lib/server/plans/api';
 
 const query = z.object({
   step: z.string().optional(),
@@ -9,9 +9,9 @@ const query = z.object({
 });
 
 /** Newest first: what was done to one step, or to any. */
-export const GET = apiHandler({ params: planParams, query }, async ({ params, query }) => {
+export const GET = apiHandler({ params: planParams, query }, async ({ params, query, viewer }) => {
   const { step, limit } = query;
-  const { log } = (await requireRoom(params.id)).ledger;
+  const { log } = (await requirePlan(viewer, params.id)).shown.ledger;
   const entries = step
     ? log
         .filter(({ stepIds }) => stepIds.includes(step))
