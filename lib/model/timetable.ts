@@ -13,6 +13,6 @@ export interface AirflowTimetable {
    * due at a tick, and covers that many milliseconds before.
    */
   covers: 'ticks' | number;
-  /** The DAG's start date. For a delta that has moved, the logical date that it moved to. */
+  /** The DAG's start date. For a delta, the first tick from then that is in step with its runs. */
   start: Instant;
 }

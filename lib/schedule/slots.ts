@@ -1,6 +1,6 @@
 import type { Schedule } from '../model/catalog';
 import type { Instant, Span } from '../model/time';
-import { dueTimes } from './airflow-timetable';
+import { runsIn } from './airflow-timetable';
 import { firings, parseQuartz } from './quartz';
 
 /** When a schedule of any scheduler fires in a span, ascending. One that cannot be read never does. */
@@ -10,7 +10,7 @@ export function firingsOf(
 ): readonly Instant[] {
   switch (timetable?.kind) {
     case 'airflow':
-      return dueTimes(timetable, zone, span);
+      return runsIn({ timetable, zone }, span).map(({ due }) => due);
     case undefined: {
       const parsed = parseQuartz(crontab);
       return parsed.ok ? firings(parsed.cron, zone, span) : [];
