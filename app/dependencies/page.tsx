@@ -5,6 +5,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { AddPanel } from '@/components/dependencies/add-panel';
 import { AuditView } from '@/components/dependencies/audit-view';
+import { FolderLink } from '@/components/dependencies/folder-link';
 import { dependenciesHref, withoutPanel } from '@/components/dependencies/href';
 import { PairPanel } from '@/components/dependencies/pair-panel';
 import { dependenciesQuery } from '@/components/dependencies/query';
@@ -94,6 +95,7 @@ export default async function DependenciesPage({
             />
           )}
         </search>
+        {viewer.admin && !asked && <FolderLink />}
       </div>
       {content()}
       {!ready && <RedrawWhenReady />}

@@ -15,7 +15,10 @@ function pathThrough([first, ...rest]: Point[]): string {
 }
 
 /** Left to right, as data flows: each node's top left corner and each link's SVG path, in order. */
-export function layOut({ nodes, links }: Neighbourhood): {
+export function layOut({
+  nodes,
+  links,
+}: Pick<Neighbourhood, 'links'> & { nodes: { id: string }[] }): {
   corners: Point[];
   paths: string[];
   height: number;

@@ -1,12 +1,21 @@
 import type { Ends } from '@/lib/graph/pairs';
+import type { FolderQuery } from './folder-query';
 import type { DependenciesQuery } from './query';
 
-/** The dependencies page with the given query. Empty values and first pages are left out. */
-export function dependenciesHref(query: Partial<DependenciesQuery>): string {
+/** Empty values and first pages are left out. */
+function hrefOf(path: string, query: Partial<DependenciesQuery> | Partial<FolderQuery>): string {
   const entries = Object.entries(query).flatMap(([name, values]) =>
     [values].flat().flatMap((value) => (value && value !== 1 ? [[name, String(value)]] : [])),
   );
-  return entries.length > 0 ? `/dependencies?${new URLSearchParams(entries)}` : '/dependencies';
+  return entries.length > 0 ? `${path}?${new URLSearchParams(entries)}` : path;
+}
+
+export function dependenciesHref(query: Partial<DependenciesQuery>): string {
+  return hrefOf('/dependencies', query);
+}
+
+export function folderHref(query: Partial<FolderQuery>): string {
+  return hrefOf('/dependencies/folder', query);
 }
 
 /** The same view with no side panel open. */
