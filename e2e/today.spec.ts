@@ -14,10 +14,9 @@ const count = (page: Page, status: string): Locator =>
     .getByRole('group', { name: 'Filter by status' })
     .getByRole('button', { name: new RegExp(`^${status} `) });
 
-/** The chart is drawn by the browser, so once it is there the page answers to input. */
+/** The page asks for the rows that fit its window once it answers to input. */
 async function open(page: Page, url = '/'): Promise<void> {
-  await page.goto(url);
-  await expect(page.locator('.recharts-wrapper')).toBeVisible();
+  await Promise.all([page.waitForResponse('**/api/day'), page.goto(url)]);
 }
 
 async function drag(page: Page, over: Locator, from: number, to: number): Promise<void> {
@@ -59,6 +58,34 @@ test("the home page says what is wrong, with the API's counts, and leads into a 
   await expect(page).toHaveURL('/plans/new?from=2026-06-02&to=2026-06-02');
 });
 
+test('the page is sent in under 300 KB, and the chart and menus follow when reached for', async ({
+  page,
+}) => {
+  await open(page);
+  const sent = await page.evaluate(() =>
+    (performance.getEntries() as PerformanceResourceTiming[]).reduce(
+      (sum, { transferSize = 0 }) => sum + transferSize,
+      0,
+    ),
+  );
+  expect(sent).toBeLessThan(300_000);
+
+  const chart = page.getByRole('img', { name: 'Runs through the day' });
+  await expect(chart.locator('path').first()).toBeVisible();
+  await expect(async () => {
+    for (const x of [4, 5]) await chart.hover({ position: { x, y: 30 } });
+    await expect(chart.locator('.recharts-tooltip-wrapper')).toContainText(/00:00–00:15Failed\d+/, {
+      timeout: 1000,
+    });
+  }).toPass();
+
+  const exports = page.getByRole('button', { name: 'Export' });
+  await exports.press('ArrowDown');
+  await expect(page.getByRole('menu')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(exports).toBeFocused();
+});
+
 test('a filter on several projects survives a reload', async ({ page }) => {
   await open(page);
   await page.getByRole('button', { name: 'All projects', exact: true }).click();
@@ -81,6 +108,12 @@ test('a stale run can be filtered for, says why it is stale, and its panel survi
   );
   await page.locator('[data-kind=stale]').first().click();
   await expect(page).toHaveURL(/run=/);
+  // The home page is sent only some of the messages, and a missing one is shown by its key.
+  await expect(page.getByRole('dialog').getByRole('region', { name: 'Why' })).toBeVisible();
+  await expect(page.locator('body')).not.toContainText(
+    /\b(plan|stepFacts|execution|followOn|dependencies)\.\w/,
+    { useInnerText: true },
+  );
   await page.reload();
   const panel = page.getByRole('dialog');
   await expect(panel.getByRole('region', { name: 'Why' })).toContainText(/failed|missed|stopped/);
@@ -162,8 +195,7 @@ test('a refresh leaves the scroll position and the rows where they were', async 
   await expect(row).toBeInViewport();
   const before = [await row.boundingBox(), await row.getByRole('rowheader').textContent()];
   const element = await row.elementHandle();
-  for (let turn = 0; turn < 3; turn++)
-    await page.waitForResponse((reply) => reply.request().method() === 'POST');
+  for (let turn = 0; turn < 3; turn++) await page.waitForResponse('**/api/day');
   expect([await row.boundingBox(), await row.getByRole('rowheader').textContent()]).toEqual(before);
   expect(await element!.evaluate((node) => node.isConnected)).toBe(true);
 });
@@ -323,6 +355,12 @@ test('"All clear" is withdrawn when the source or the server stops answering, an
 
   await server.kill();
   await expect(page.getByText('This page has lost contact with Rerunway')).toBeVisible();
+  // Neither can fetch its code now.
+  await page.getByRole('img', { name: 'Runs through the day' }).hover();
+  await Promise.all([
+    page.waitForEvent('pageerror'),
+    page.getByRole('button', { name: 'Export' }).click(),
+  ]);
   await expect(heading).toHaveText('Cannot say that all is well');
   await expect(workflows(page).first()).toBeVisible();
 });

@@ -1,7 +1,6 @@
 import { memo, useDeferredValue, useState, type ReactNode } from 'react';
 import { useOnDemand } from '@/components/ui/use-on-demand';
-import type { Bucket } from '@/lib/timeline/selection';
-import { BAR_GAP, stacksOf } from '@/lib/timeline/stacks';
+import { BAR_GAP, stacksOf, type Bucket } from '@/lib/timeline/stacks';
 import { colourOf } from './layout';
 
 const loadChart = (): Promise<typeof import('./runs-chart')> => import('./runs-chart');

@@ -6,7 +6,7 @@ import type { Span } from '@/lib/model/time';
 import { fractionOf, ticksOf, zoomTo } from '@/lib/timeline/axis';
 import type { Overview } from '@/lib/timeline/day-page';
 import { totalOf } from '@/lib/timeline/kinds';
-import { BUCKET } from '@/lib/timeline/selection';
+import { BUCKET } from '@/lib/timeline/stacks';
 import { spanOf, type View } from '@/lib/timeline/view';
 import { DayBars } from './day-bars';
 import { DragRange } from './drag-range';

@@ -4,8 +4,7 @@ import { Bar, BarChart, Tooltip, YAxis } from 'recharts';
 import { StatusIcon } from '@/components/ui/status-badge';
 import { useTimeFormat } from '@/components/ui/use-time-format';
 import { kindsIn } from '@/lib/timeline/kinds';
-import { BUCKET, type Bucket } from '@/lib/timeline/selection';
-import { BAR_GAP, stacksOf } from '@/lib/timeline/stacks';
+import { BAR_GAP, BUCKET, stacksOf, type Bucket } from '@/lib/timeline/stacks';
 import { colourOf, percent } from './layout';
 
 function BucketTip({ bucket }: { bucket: Bucket }): ReactNode {

@@ -4,13 +4,25 @@ import { batchesOf, type Cell, type Row, type Sheet } from './sheet';
 
 const OPTIONS = { eof: false, quoted_match: /[\r\n]/, escape_formulas: true };
 
-const encode = (cells: Cell[]): string => stringify([cells], OPTIONS);
+const [COMMA, LINE_END] = [Buffer.from(','), Buffer.from('\r\n')];
+/** Without it, Excel reads Chinese text in the system's legacy encoding. */
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+
+const encode = (cells: Cell[]): Buffer => Buffer.from(stringify([cells], OPTIONS));
 
 async function* chunksOf(sheet: Sheet<Row>): AsyncGenerator<Buffer> {
-  // Without the byte-order mark, Excel reads Chinese text in the system's legacy encoding.
-  yield Buffer.from(`\ufeff${encode(sheet.columns.map(({ header }) => header))}\r\n`);
+  yield Buffer.concat([
+    BYTE_ORDER_MARK,
+    encode(sheet.columns.map(({ header }) => header)),
+    LINE_END,
+  ]);
   for await (const batch of batchesOf(sheet, encode)) {
-    yield Buffer.from(batch.map((parts) => `${parts.join()}\r\n`).join(''));
+    const pieces: Buffer[] = [];
+    for (const parts of batch) {
+      for (const part of parts) pieces.push(part, COMMA);
+      pieces[pieces.length - 1] = LINE_END;
+    }
+    yield Buffer.concat(pieces);
   }
 }
 

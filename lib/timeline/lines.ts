@@ -1,5 +1,6 @@
 import type { DayRow, Finding, Snapshot } from '../day/types';
-import { partitionPoint } from '../model/collections';
+import type { Workflow } from '../model/catalog';
+import { entryOf, groupBy, partitionPoint } from '../model/collections';
 import { STATUSES } from '../model/run';
 import { daySpan, within, type Instant } from '../model/time';
 import { KINDS, kindOf } from './kinds';
@@ -7,10 +8,23 @@ import { KINDS, kindOf } from './kinds';
 /** How soon a workflow deserves a look; lower comes first. */
 export const URGENCY = { work: 0, doubt: 1, problem: 2, chronic: 3, none: 4 };
 
-/** A workflow's day as the home page sees it. */
-export interface Line extends Pick<DayRow, 'workflow' | 'times' | 'planned'> {
+/**
+ * A workflow's day as the home page sees it. What filters and sorts ask for is copied in, since
+ * visiting ten thousand scattered workflows takes longer than all the rest of a search.
+ */
+export interface Line
+  extends
+    Pick<DayRow, 'workflow' | 'times' | 'planned'>,
+    Pick<Workflow, 'code' | 'name' | 'project'> {
+  /** In lower case. */
+  searched: string;
+  /** When its first slot or run is. */
+  first: Instant;
+  hasProblems: boolean;
   /** Each run's index in `KINDS`. */
   kinds: Uint8Array;
+  /** Its runs, by index in `KINDS`. */
+  counts: readonly number[];
   urgency: number;
   /** It has a failure of the kind that it has every day. */
   chronic: boolean;
@@ -18,56 +32,84 @@ export interface Line extends Pick<DayRow, 'workflow' | 'times' | 'planned'> {
 
 const KIND_OF_STATUS = STATUSES.map((status) => KINDS.indexOf(status));
 const SUCCEEDED = KINDS.indexOf('succeeded');
-const UNKNOWN = KINDS.indexOf('unknown');
+export const UNKNOWN = KINDS.indexOf('unknown');
+
+/** Most rows outlast a snapshot. Their lines hold nothing but the row, and are never changed. */
+const plainLines = new WeakMap<DayRow, Line>();
 
 /** The index of the first time at or after the instant. */
 export function indexFrom(times: Float64Array, instant: Instant): number {
   return partitionPoint(times.length, (index) => times[index]! < instant);
 }
 
-function applyFinding(line: Line, finding: Finding): void {
-  const { run, certain, chronic, supersededBy } = finding;
-  if (run.status === 'succeeded') {
-    const index = line.kinds.indexOf(SUCCEEDED, indexFrom(line.times, run.at));
-    if (line.times[index] === run.at) line.kinds[index] = KINDS.indexOf(kindOf(run, finding));
+/** By index in `KINDS`. */
+export function countKinds(kinds: Uint8Array, from = 0, to = kinds.length): number[] {
+  const counts = KINDS.map(() => 0);
+  for (let index = from; index < to; index++) counts[kinds[index]!]!++;
+  return counts;
+}
+
+function withFindings(plain: Line, findings: Finding[]): Line {
+  const kinds = plain.kinds.slice();
+  let { urgency, chronic } = plain;
+  for (const finding of findings) {
+    const { run, certain, supersededBy } = finding;
+    if (run.status === 'succeeded') {
+      const index = kinds.indexOf(SUCCEEDED, indexFrom(plain.times, run.at));
+      if (plain.times[index] === run.at) kinds[index] = KINDS.indexOf(kindOf(run, finding));
+    }
+    if (supersededBy) continue;
+    chronic ||= finding.chronic;
+    urgency = Math.min(
+      urgency,
+      finding.chronic ? URGENCY.chronic : certain ? URGENCY.work : URGENCY.doubt,
+    );
   }
-  if (supersededBy) return;
-  line.chronic ||= chronic;
-  line.urgency = Math.min(
-    line.urgency,
-    chronic ? URGENCY.chronic : certain ? URGENCY.work : URGENCY.doubt,
-  );
+  return { ...plain, kinds, counts: countKinds(kinds), urgency, chronic };
 }
 
 function lineOf({ workflow, times, statuses, planned }: DayRow): Line {
+  const { code, name, project, description, problems } = workflow;
   const kinds = new Uint8Array(statuses.length);
   for (let index = 0; index < kinds.length; index++)
     kinds[index] = KIND_OF_STATUS[statuses[index]!]!;
-  const usual = workflow.problems.length > 0 ? URGENCY.problem : URGENCY.none;
+  const counts = countKinds(kinds);
+  const hasProblems = problems.length > 0;
+  const usual = hasProblems ? URGENCY.problem : URGENCY.none;
   return {
     workflow,
     times,
     planned,
+    code,
+    name,
+    project,
+    searched: `${name} ${description} ${project.name}`.toLowerCase(),
+    first: planned?.first ?? times[0] ?? Number.MAX_SAFE_INTEGER,
+    hasProblems,
     kinds,
+    counts,
+    urgency: counts[UNKNOWN] ? URGENCY.doubt : usual,
     chronic: false,
-    urgency: kinds.includes(UNKNOWN) ? URGENCY.doubt : usual,
   };
 }
 
 /** A line for each workflow that has a run on the date, or a problem that may be why it has none. */
 export function linesOf(snapshot: Snapshot, date: string): Line[] {
-  const lines = new Map(snapshot.rowsOf(date).map((row) => [row.workflow.code, lineOf(row)]));
+  const lines = snapshot.rowsOf(date).map((row) => entryOf(plainLines, row, () => lineOf(row)));
+  const listed = new Set(lines.filter((line) => line.hasProblems).map(({ code }) => code));
   for (const workflow of snapshot.catalog.workflows.values()) {
-    if (workflow.problems.length === 0 || lines.has(workflow.code)) continue;
-    lines.set(
-      workflow.code,
+    if (workflow.problems.length === 0 || listed.has(workflow.code)) continue;
+    lines.push(
       lineOf({ workflow, times: new Float64Array(), statuses: new Uint8Array(), planned: null }),
     );
   }
   const day = daySpan(date, snapshot.zone);
-  for (const finding of snapshot.findings.values()) {
-    const line = lines.get(finding.run.workflowCode);
-    if (line && within(day, finding.run.at)) applyFinding(line, finding);
-  }
-  return [...lines.values()];
+  const findings = groupBy(
+    [...snapshot.findings.values()].filter(({ run }) => within(day, run.at)),
+    ({ run }) => run.workflowCode,
+  );
+  return lines.map((line) => {
+    const own = findings.get(line.code);
+    return own ? withFindings(line, own) : line;
+  });
 }

@@ -1,7 +1,7 @@
 import type { Finding } from '../day/types';
 import { runId, type Run } from '../model/run';
 import type { Instant, Span } from '../model/time';
-import { isTrouble, kindOf, type Kind } from './kinds';
+import { isTrouble, kindOf, KINDS, type Kind } from './kinds';
 
 /** One run, or several of a kind that would touch on screen. */
 export interface Mark {
@@ -36,14 +36,15 @@ function piecesOf(run: Run, finding: Finding | undefined, now: Instant, pixel: n
   const slot: Piece = { kind, superseded, run, hollow: true, from: run.at, to: run.at };
   if (!run.instance) return [slot];
   const { startedAt, endedAt } = run.instance;
-  const bar: Piece = {
-    ...slot,
-    hollow: false,
-    from: startedAt,
-    to: Math.max(endedAt ?? now, startedAt),
-  };
+  const to = Math.max(endedAt ?? now, startedAt);
+  const bar: Piece = { kind, superseded, run, hollow: false, from: startedAt, to };
   const onTime = Math.abs(startedAt - run.at) <= (leastPixels(kind) + GAP_PIXELS) * pixel;
   return onTime ? [bar] : [{ ...slot, startedAt }, bar];
+}
+
+/** Only pieces in one lane merge. */
+function laneOf({ kind, hollow, superseded, from }: Piece, now: Instant): number {
+  return 8 * KINDS.indexOf(kind) + 4 * Number(hollow) + 2 * Number(superseded) + Number(from > now);
 }
 
 /**
@@ -58,15 +59,17 @@ export function marksOf(
   now: Instant,
 ): Mark[] {
   const pixel = (shown.to - shown.from) / pixels;
-  const pieces = runs
-    .flatMap((run) => piecesOf(run, findingOf(run), now, pixel))
-    .filter(({ from, to }) => to >= shown.from && from < shown.to)
-    .sort((a, b) => a.from - b.from);
+  const pieces: Piece[] = [];
+  for (const run of runs) {
+    for (const piece of piecesOf(run, findingOf(run), now, pixel))
+      if (piece.to >= shown.from && piece.from < shown.to) pieces.push(piece);
+  }
+  pieces.sort((a, b) => a.from - b.from);
 
   const marks: Mark[] = [];
-  const latest = new Map<string, { mark: Mark; reach: Instant }>();
+  const latest = new Map<number, { mark: Mark; reach: Instant }>();
   for (const piece of pieces) {
-    const lane = `${piece.kind} ${piece.hollow} ${piece.superseded} ${piece.from > now}`;
+    const lane = laneOf(piece, now);
     const reach =
       Math.max(piece.to, piece.from + leastPixels(piece.kind) * pixel) + GAP_PIXELS * pixel;
     const open = latest.get(lane);

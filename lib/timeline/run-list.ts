@@ -109,24 +109,33 @@ export function listRuns(
     start: startOf(row, after),
   }));
 
-  // Sorting bare times finds where the page ends without making an object for every run of the day.
+  // A page ends no later than the `limit`-th of the rows' next runs, so the rest need no sorting.
   const counts = STATUSES.map(() => 0);
-  const remaining: Instant[] = [];
+  const nextTimes: Instant[] = [];
+  let remaining = 0;
   for (const { row, start } of rows) {
-    row.statuses.forEach((status, index) => {
-      if (!wanted[status]) return;
+    const before = remaining;
+    for (let index = 0; index < row.statuses.length; index++) {
+      const status = row.statuses[index]!;
+      if (!wanted[status]) continue;
       counts[status]!++;
-      if (index >= start) remaining.push(row.times[index]!);
-    });
-  }
-  const end = new Float64Array(remaining).sort()[limit - 1] ?? Infinity;
-
-  const candidates: { place: Place; row: DayRow }[] = [];
-  for (const { row, start } of rows) {
-    for (let index = start; index < row.times.length && row.times[index]! <= end; index++) {
-      if (wanted[row.statuses[index]!]) candidates.push({ place: placeOf(row, index), row });
+      if (index >= start && remaining++ === before) nextTimes.push(row.times[index]!);
     }
   }
+  const latest = Float64Array.from(nextTimes).sort()[limit - 1] ?? Infinity;
+  const eachUntil = (end: Instant, visit: (row: DayRow, index: number) => void): void => {
+    for (const { row, start } of rows) {
+      for (let index = start; index < row.times.length && row.times[index]! <= end; index++)
+        if (wanted[row.statuses[index]!]) visit(row, index);
+    }
+  };
+  // Sorting bare times finds just where it ends without making an object for each run.
+  const times: Instant[] = [];
+  eachUntil(latest, (row, index) => times.push(row.times[index]!));
+  const end = Float64Array.from(times).sort()[limit - 1] ?? Infinity;
+
+  const candidates: { place: Place; row: DayRow }[] = [];
+  eachUntil(end, (row, index) => candidates.push({ place: placeOf(row, index), row }));
   const page = candidates.sort((a, b) => compare(a.place, b.place)).slice(0, limit);
   const last = page.at(-1)?.place;
   return {
@@ -136,6 +145,6 @@ export function listRuns(
       STATUSES.map((status, index) => [status, counts[index]]),
     ) as RunList['counts'],
     runs: page.map(({ place, row }) => listed(snapshot, place, row)),
-    next: last && remaining.length > limit ? `${last.at}_${last.nth}_${last.code}` : null,
+    next: last && remaining > limit ? `${last.at}_${last.nth}_${last.code}` : null,
   };
 }

@@ -1,18 +1,20 @@
-import { MINUTE, type Instant, type Span } from '../model/time';
+import type { Span } from '../model/time';
 import { KINDS, namedCounts, type KindCounts } from './kinds';
-import { URGENCY, type Line } from './lines';
+import { countKinds, indexFrom, URGENCY, type Line } from './lines';
+import { BUCKET, type Bucket } from './stacks';
 import { spanOf, type Subset, type View } from './view';
 
-export const BUCKET = 15 * MINUTE;
-
-export interface Bucket {
-  from: Instant;
-  counts: KindCounts;
+/** The lines that pass the filters on workflows. */
+export interface Choice {
+  lines: Line[];
+  /** Their runs, by bucket and then by index in `KINDS`. */
+  byBucket: Uint32Array;
 }
 
-export interface SelectedLine extends Line {
+export interface SelectedLine {
+  line: Line;
   /** Its runs that pass the filters, by index in `KINDS`. */
-  counts: number[];
+  counts: readonly number[];
 }
 
 export interface Selection {
@@ -26,60 +28,57 @@ export interface Selection {
 const IN_SUBSET: Record<Subset, (line: Line) => boolean> = {
   trouble: (line) => line.urgency <= URGENCY.doubt,
   chronic: (line) => line.chronic,
-  problems: (line) => line.workflow.problems.length > 0,
+  problems: (line) => line.hasProblems,
 };
 
-function workflowFilter({ projects, only, text }: View): (line: Line) => boolean {
+/** Applies a view's filters on workflows, keeping their order. */
+export function choose(all: readonly Line[], { projects, only, text }: View, day: Span): Choice {
   const names = new Set(projects);
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-  return (line) => {
-    const { name, description, code, project } = line.workflow;
-    if (names.size > 0 && !names.has(project.name)) return false;
-    if (only && !IN_SUBSET[only](line)) return false;
-    if (words.length === 0) return true;
-    const searched = `${name} ${description} ${project.name}`.toLowerCase();
-    return words.every((word) => searched.includes(word) || word === code);
-  };
+  const lines = all.filter(
+    (line) =>
+      (names.size === 0 || names.has(line.project.name)) &&
+      (!only || IN_SUBSET[only](line)) &&
+      words.every((word) => line.searched.includes(word) || word === line.code),
+  );
+  const { from, to } = day;
+  const width = KINDS.length;
+  const byBucket = new Uint32Array(Math.ceil((to - from) / BUCKET) * width);
+  for (const { times, kinds } of lines) {
+    for (let index = 0; index < times.length; index++)
+      byBucket[(((times[index]! - from) / BUCKET) | 0) * width + kinds[index]!]!++;
+  }
+  return { lines, byBucket };
 }
 
-const NO_COUNTS = KINDS.map(() => 0);
-
-/** Applies a view's filters in one pass over the day's runs. */
-export function select(lines: readonly Line[], view: View, day: Span): Selection {
+/** Applies a view's filters on runs. */
+export function select({ lines, byBucket }: Choice, view: View, day: Span): Selection {
   const due = spanOf(view.due, day);
-  const wanted = Uint8Array.from(KINDS, (kind) =>
-    Number(view.kinds.length === 0 || view.kinds.includes(kind)),
-  );
+  const wanted = KINDS.map((kind) => Number(view.kinds.length === 0 || view.kinds.includes(kind)));
   const keepsEmptyLines = view.kinds.length === 0 && view.due === null;
-  const totals = new Uint32Array(KINDS.length);
-  const bucketCount = Math.ceil((day.to - day.from) / BUCKET);
-  const byBucket = new Uint32Array(bucketCount * KINDS.length);
+  const totals = KINDS.map(() => 0);
   const selected: SelectedLine[] = [];
-
-  for (const { workflow, times, planned, kinds, urgency, chronic } of lines.filter(
-    workflowFilter(view),
-  )) {
-    const counts = NO_COUNTS.slice();
-    let matches = 0;
-    for (let index = 0; index < times.length; index++) {
-      const time = times[index]!;
-      const kind = kinds[index]!;
-      const counted = wanted[kind]!;
-      byBucket[(((time - day.from) / BUCKET) | 0) * KINDS.length + kind]! += counted;
-      if (time < due.from || time >= due.to) continue;
-      totals[kind]!++;
-      counts[kind]! += counted;
-      matches += counted;
+  for (const line of lines) {
+    const inTime =
+      due === day
+        ? line.counts
+        : countKinds(line.kinds, indexFrom(line.times, due.from), indexFrom(line.times, due.to));
+    let [all, matches] = [0, 0];
+    for (let kind = 0; kind < inTime.length; kind++) {
+      totals[kind]! += inTime[kind]!;
+      all += inTime[kind]!;
+      matches += inTime[kind]! * wanted[kind]!;
     }
-    if (keepsEmptyLines || matches > 0)
-      selected.push({ workflow, times, planned, kinds, urgency, chronic, counts });
+    if (matches === 0 && !keepsEmptyLines) continue;
+    const counts = matches === all ? inTime : inTime.map((count, kind) => count * wanted[kind]!);
+    selected.push({ line, counts });
   }
   return {
     lines: selected,
     counts: namedCounts(totals),
-    buckets: Array.from({ length: bucketCount }, (_, index) => ({
+    buckets: Array.from({ length: byBucket.length / KINDS.length }, (_, index) => ({
       from: day.from + index * BUCKET,
-      counts: namedCounts(byBucket.subarray(index * KINDS.length)),
+      counts: namedCounts(wanted.map((on, kind) => on * byBucket[index * KINDS.length + kind]!)),
     })),
   };
 }

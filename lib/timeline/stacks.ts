@@ -1,5 +1,12 @@
-import { isTrouble, KINDS, totalOf, type Kind } from './kinds';
-import type { Bucket } from './selection';
+import { MINUTE, type Instant } from '../model/time';
+import { isTrouble, KINDS, totalOf, type Kind, type KindCounts } from './kinds';
+
+export const BUCKET = 15 * MINUTE;
+
+export interface Bucket {
+  from: Instant;
+  counts: KindCounts;
+}
 
 /** Trouble is drawn at least this share of the chart's height, or one failure in thousands would vanish. */
 const LEAST_TROUBLE = 0.05;

@@ -1,8 +1,7 @@
 import type { Finding, Reason, Snapshot } from '../day/types';
 import { runId } from '../model/run';
 import { dateOf, daySpan, within, type Instant } from '../model/time';
-import { KINDS } from './kinds';
-import type { Line } from './lines';
+import { UNKNOWN, type Line } from './lines';
 
 const ORIGINS_SHOWN = 3;
 
@@ -56,8 +55,9 @@ export function levelOf(verdict: Verdict, fresh: boolean): Level {
 
 function originsOf(snapshot: Snapshot, work: Finding[]): Origin[] {
   const spoiled = new Map<string, number>();
-  for (const { run } of work.flatMap(({ causes }) => causes)) {
-    spoiled.set(run.workflowCode, (spoiled.get(run.workflowCode) ?? 0) + 1);
+  for (const { causes } of work) {
+    for (const { run } of causes)
+      spoiled.set(run.workflowCode, (spoiled.get(run.workflowCode) ?? 0) + 1);
   }
   const weight = ({ run }: Finding): number => spoiled.get(run.workflowCode) ?? 0;
   const roots = work
@@ -108,12 +108,8 @@ export function verdictOf(
     }
   }
 
-  const unknownKind = KINDS.indexOf('unknown');
-  let unknown = 0;
-  for (const { kinds } of lines) {
-    if (kinds.includes(unknownKind)) unknown += kinds.filter((kind) => kind === unknownKind).length;
-  }
-  const chosenLines = lines.filter(({ workflow }) => chosen(workflow.code));
+  const unknown = lines.reduce((sum, { counts }) => sum + counts[UNKNOWN]!, 0);
+  const chosenLines = lines.filter(({ project }) => names.size === 0 || names.has(project.name));
   const origins = originsOf(snapshot, work);
   return {
     ...tally,
@@ -125,7 +121,7 @@ export function verdictOf(
     moreOrigins: Math.max(origins.length - ORIGINS_SHOWN, 0),
     otherDays: otherDaysOf(otherDays, snapshot.zone),
     unknown,
-    problems: chosenLines.filter(({ workflow }) => workflow.problems.length > 0).length,
+    problems: chosenLines.filter((line) => line.hasProblems).length,
     runs: chosenLines.reduce((sum, { times }) => sum + times.length, 0),
     lacking: snapshot.lacks.length > 0,
     future: day.from > snapshot.now,
