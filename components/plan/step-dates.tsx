@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Notice } from '@/components/ui/notice';
 import type { DateValue } from '@/lib/parameters/execution';
 import type { StepDates, StepParameter } from '@/lib/plan/step-dates';
+import { AzkabanDatesView } from './azkaban-dates';
 import { useNames } from './use-names';
 
 const CELL = 'py-1.5 pr-3 text-left align-top wrap-anywhere last:pr-0';
@@ -47,6 +48,7 @@ function ParameterRow({ parameter }: { parameter: StepParameter }): ReactNode {
 export function StepDatesView({ dates }: { dates: StepDates }): ReactNode {
   const t = useTranslations('stepFacts.dates');
   const names = useNames();
+  if (dates.azkaban) return <AzkabanDatesView dates={dates} azkaban={dates.azkaban} />;
   const { wrongDay, parameters, version } = dates;
   return (
     <section aria-label={t('title')} className="space-y-2">

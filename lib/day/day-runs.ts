@@ -4,6 +4,7 @@ import { familyOf } from '../model/family';
 import { isFinished, type Instance, type Run } from '../model/run';
 import type { Span } from '../model/time';
 import { familyAttempts } from './family-attempts';
+import { onFormerSlot } from './former-slots';
 import { anchorOf, type History } from './history';
 import type { Observation } from './observation';
 import { workKeyOf } from './same-work';
@@ -26,7 +27,10 @@ export function runsOfDay(
 ): Run[] {
   const slots = slotsIn(seen.schedules.of(workflow.code), day);
   // A sub-workflow's instance is part of its parent's run.
-  const instances = history.instancesOf(workflow.code, day).filter((it) => it.origin !== 'parent');
+  const instances = history
+    .instancesOf(workflow.code, day)
+    .filter((it) => it.origin !== 'parent')
+    .map((it) => onFormerSlot(it, slots));
   if (slots.length === 0 && instances.length === 0) return [];
   const family = familyOf(seen.catalog, workflow);
 
@@ -65,6 +69,7 @@ export function runsOfDay(
       if (status === 'succeeded') status = 'failed';
       note = 'only-partial';
     } else if (instance && instance.scheduleTime !== at) note = 'by-other-start';
+    else if (instance?.slotGuessed) note ??= 'slot-guessed';
     return {
       workflowCode: workflow.code,
       slot: at,

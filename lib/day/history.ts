@@ -9,6 +9,7 @@ const INSTANCE_WIDTH = 7;
 /** Columns of an attempt: instance id, id, task with state and flag, start, end. */
 const ATTEMPT_WIDTH = 5;
 const [WHOLE, OWN_PARAMETERS, SCHEDULED, CURRENT] = [1 << 5, 1 << 6, 1 << 7, 1 << 3];
+const SLOT_GUESSED = 1 << 8;
 
 const seconds = (instant: Instant | null): number => Math.floor((instant ?? 0) / SECOND);
 const instant = (cell: number): Instant | null => (cell === 0 ? null : cell * SECOND);
@@ -24,6 +25,7 @@ function packInstance(it: Instance): number[] {
     (ORIGINS.indexOf(it.origin) << 3) |
     (it.whole ? WHOLE : 0) |
     (it.ownParameters ? OWN_PARAMETERS : 0) |
+    (it.slotGuessed ? SLOT_GUESSED : 0) |
     (it.scheduleTime === null ? 0 : SCHEDULED);
   const [at, start, end] = [seconds(anchorOf(it)), seconds(it.startedAt), seconds(it.endedAt)];
   return [it.id, at, flags, it.version, start, end, it.runTimes];
@@ -39,6 +41,7 @@ function unpackInstance(workflowCode: string, rows: PackedRows, row: number): In
     origin: ORIGINS[(flags >> 3) & 3] ?? 'manual',
     whole: (flags & WHOLE) !== 0,
     ownParameters: (flags & OWN_PARAMETERS) !== 0,
+    slotGuessed: flags & SLOT_GUESSED ? true : undefined,
     scheduleTime: flags & SCHEDULED ? rows.cell(row, 1) * SECOND : null,
     startedAt: rows.cell(row, 4) * SECOND,
     endedAt: instant(rows.cell(row, 5)),

@@ -1,4 +1,4 @@
-import type { Instant } from './time';
+import { SECOND, type Instant } from './time';
 
 /** Most urgent first: the order in which counts and merged marks show them. */
 export const STATUSES = [
@@ -40,6 +40,8 @@ export interface Instance {
   whole: boolean;
   /** It was started with parameter values other than the definition's, so maybe for another date. */
   ownParameters?: boolean;
+  /** The scheduler does not say which slot it is for, so it is matched by when it was submitted. */
+  slotGuessed?: boolean;
   scheduleTime: Instant | null;
   /** When it last started from the top; a recovery leaves this alone. */
   startedAt: Instant;
@@ -47,6 +49,9 @@ export interface Instance {
   endedAt: Instant | null;
   runTimes: number;
 }
+
+/** How long after a slot its start may be submitted: two of Azkaban's scans, and a little. */
+export const SLOT_REACH = 150 * SECOND;
 
 export interface TaskAttempt {
   id: number;
@@ -69,6 +74,7 @@ export type RunNote =
   | 'no-history'
   | 'only-partial'
   | 'by-other-start'
+  | 'slot-guessed'
   | 'serial-queue'
   | 'dependency';
 

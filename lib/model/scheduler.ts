@@ -13,4 +13,6 @@ export interface Scheduler {
   version: string;
   /** The zone of its clock, in which it resolves dates and dependency windows. */
   zone: string;
+  /** Azkaban: the flow parameter that names the date to process, and its value as a time placeholder. */
+  dateParameter?: { name: string; placeholder: string; daysBack: number };
 }

@@ -1,7 +1,15 @@
 import type { Instant } from './time';
 
 /** When a schedule fires, where that is not a Quartz crontab. Plain JSON, in the schedule's zone. */
-export type Timetable = AirflowTimetable;
+export type Timetable = AirflowTimetable | PeriodTimetable;
+
+/** Azkaban's older kind of schedule. With a count of 0 it fires only at `anchor`. */
+export interface PeriodTimetable {
+  kind: 'period';
+  anchor: Instant;
+  count: number;
+  unit: 'y' | 'M' | 'w' | 'd' | 'h' | 'm' | 's';
+}
 
 /** A slot is when a run is due. What it processes, its logical date, can be earlier. */
 export interface AirflowTimetable {

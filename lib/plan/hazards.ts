@@ -57,6 +57,8 @@ function tableHazard(kind: 'appends' | 'reloads', writes: Write[]): Hazard {
 
 /** Asks the snapshot first, since the workflow may have been edited after the plan was made. */
 function isEditedSince(snapshot: Snapshot, step: Step): boolean {
+  // Azkaban always runs the latest upload.
+  if (snapshot.schedulerOf(step.workflowCode).kind === 'azkaban') return false;
   const instance = instanceOf(snapshot, step);
   const workflow = snapshot.catalog.workflows.get(step.workflowCode);
   return instance && workflow

@@ -16,6 +16,7 @@ import {
 import { priorityOf, timeUses, type ParameterSource, type TimeUse } from '../parameters/time-uses';
 import { dayNumber } from '../schedule/java-calendar';
 import { wallOf, wallTime } from '../schedule/zone-offsets';
+import { azkabanDates, type AzkabanDates } from './azkaban-dates';
 import { hasLineage, instanceOf, taskNames, tasksToRun } from './step-tasks';
 import type { Action, Step } from './types';
 
@@ -58,6 +59,7 @@ export interface StepDates {
   parameters: StepParameter[];
   /** Set when the scheduler would process another day than the slot's: hold the step. */
   wrongDay: WrongDay | null;
+  azkaban?: AzkabanDates;
 }
 
 const VERIFIED_VERSIONS = ['2.0.5', '3.2', '3.2.2'];
@@ -65,6 +67,8 @@ const VERIFIED_VERSIONS = ['2.0.5', '3.2', '3.2.2'];
 const usesByFamily = new WeakMap<Family, TimeUse[]>();
 
 export function stepDates(snapshot: Snapshot, step: Step, action: Action): StepDates {
+  if (snapshot.schedulerOf(step.workflowCode).kind === 'azkaban')
+    return azkabanDates(snapshot, step, action);
   const { catalog, scheduler, now } = snapshot;
   const { zone, version } = scheduler;
   const workflow = catalog.workflows.get(step.workflowCode);
@@ -140,7 +144,10 @@ export function ranForWrongDay(snapshot: Snapshot, step: Step, instance: Instanc
   const recoveredAt = attempts[0]?.startedAt ?? instance.endedAt ?? since;
   const now = instance.startedAt > since ? instance.startedAt : recoveredAt;
   const repeated = { ...step, instanceId: instance.id };
-  const { wrongDay } = stepDates({ ...snapshot, now }, repeated, 'rerun');
+  const { wrongDay } =
+    snapshot.schedulerOf(step.workflowCode).kind === 'azkaban'
+      ? azkabanDates({ ...snapshot, now }, repeated, 'rerun', instance.origin === 'backfill')
+      : stepDates({ ...snapshot, now }, repeated, 'rerun');
   if (!wrongDay) return false;
   // A recovery leaves alone the tasks that had succeeded.
   const ran = (snapshot.catalog.workflows.get(step.workflowCode)?.tasks ?? []).filter(({ code }) =>
