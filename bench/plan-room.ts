@@ -53,7 +53,7 @@ const around: Surroundings = {
     status: () => ({ ready: true, fresh: true }) as SourceStatus,
     snapshot: async () => snapshot,
     ...{ reloadDecisions: async () => {}, refresh: async () => {}, subscribe: () => () => {} },
-    ...{ linkTo: () => null, demo: () => null },
+    ...{ linkTo: () => null, demo: () => null, statusOf: () => null, commanderOf: () => null },
   },
 };
 

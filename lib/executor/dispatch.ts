@@ -48,7 +48,7 @@ export type Outcome =
 
 /** Whose runs the store's orders are about. Each demo process simulates a scheduler of its own. */
 export function scopeOf(monitor: DispatchSurroundings['monitor']): string {
-  return monitor.demo()?.url ?? monitor.sourceId;
+  return monitor.demo()?.id ?? monitor.sourceId;
 }
 
 function hasStarted(state: DispatchState): boolean {

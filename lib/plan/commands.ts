@@ -6,10 +6,11 @@ import { adviceFor, isDone, isVerified, standingHolds } from './progress';
 import type { Advice, Stamp, StepState, StepStates } from './room-types';
 
 export const MAX_TEXT_LENGTH = 1000;
-/** The ids of this many still fit in one server action. */
 
 const id = z.string().min(1).max(100);
-const stepIds = z.array(id).min(1).max(MAX_STEPS);
+export const stepIds = z.array(id).min(1).max(MAX_STEPS);
+
+const laneCount = z.int().min(1).max(MAX_LANES);
 
 const stepCommandSchema = z.discriminatedUnion('kind', [
   z.object({
@@ -19,6 +20,19 @@ const stepCommandSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['skip', 'hold', 'note']), stepIds, text: typedText(MAX_TEXT_LENGTH) }),
 ]);
 
+const runCommandSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('run'),
+    stepIds,
+    /** Those of the steps whose cautions the person has read and overruled. */
+    despite: z.array(id).max(MAX_STEPS).optional(),
+    lanes: laneCount.optional(),
+    cap: laneCount.optional(),
+  }),
+  z.object({ kind: z.enum(['cancel', 'send-again']), stepIds }),
+  z.object({ kind: z.enum(['pause', 'resume']) }),
+]);
+
 export const requestSchema = z.object({
   /** The same when a request is sent again. */
   id,
@@ -26,9 +40,9 @@ export const requestSchema = z.object({
   seen: z.int().min(0),
   command: z.discriminatedUnion('kind', [
     stepCommandSchema,
-    z.object({ kind: z.literal('simulate'), stepIds }),
+    runCommandSchema,
     z.object({ kind: z.literal('add'), offerIds: z.array(id).max(MAX_STEPS) }),
-    z.object({ kind: z.literal('lanes'), lanes: z.int().min(1).max(MAX_LANES) }),
+    z.object({ kind: z.literal('lanes'), lanes: laneCount }),
     z.object({ kind: z.literal('close') }),
     z.object({ kind: z.literal('reopen') }),
   ]),
@@ -37,10 +51,11 @@ export const requestSchema = z.object({
 export type PlanRequest = z.infer<typeof requestSchema>;
 export type Command = PlanRequest['command'];
 export type StepCommand = z.infer<typeof stepCommandSchema>;
+export type RunCommand = z.infer<typeof runCommandSchema>;
 export type StepVerb = StepCommand['kind'];
 
 export function isStepCommand(command: Command): command is StepCommand {
-  return 'stepIds' in command && command.kind !== 'simulate';
+  return 'stepIds' in command && !['run', 'cancel', 'send-again'].includes(command.kind);
 }
 
 /** Whether a verb would change the step. */

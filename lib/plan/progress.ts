@@ -1,3 +1,4 @@
+import { isInFlight } from '../model/dispatch';
 import type { Instant } from '../model/time';
 import type {
   Advice,
@@ -53,6 +54,14 @@ export function doneAt(state: StepState): Instant | null {
   return mark && mark.kind !== 'hold' ? mark.at : verdict && 'at' in verdict ? verdict.at : null;
 }
 
+export function progressForForecast(state: StepState): {
+  done: boolean;
+  startedAt: Instant | null;
+} {
+  const { verdict } = state;
+  return { done: isDone(state), startedAt: verdict?.kind === 'running' ? verdict.at : null };
+}
+
 export function isContradicted(state: StepState): boolean {
   return (
     state.mark?.kind === 'tick' && !isVerified(state) && state.verdict?.kind !== 'no-complaint'
@@ -85,6 +94,7 @@ function phaseOf(step: Advice, state: StepState, blocked: boolean): Phase {
   if (isVerified(state)) return 'verified';
   if (state.mark?.kind === 'tick') return 'ticked';
   if (state.mark?.kind === 'hold') return 'held';
+  if (isInFlight(state.launch?.state)) return 'running';
   const waits = adviceFor(step, state).action === 'wait';
   if (waits && blocked) return 'blocked';
   if (waits || state.verdict?.kind === 'running') return 'running';
@@ -94,8 +104,7 @@ function phaseOf(step: Advice, state: StepState, blocked: boolean): Phase {
 
 /** Nothing but the order stands in the way of starting it, and the scheduler is not at it already. */
 export function canStart(step: Advice, state: StepState): boolean {
-  const mark = state.mark?.kind === 'tick' ? undefined : state.mark;
-  return phaseOf(step, { ...state, mark }, false) === 'ready';
+  return phaseOf(step, state, false) === 'ready';
 }
 
 /** Where each step stands. The steps are in checklist order. */

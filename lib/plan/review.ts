@@ -1,3 +1,4 @@
+import { awaitsStartedRun } from '../day/restarts';
 import type { Snapshot } from '../day/types';
 import { groupBy } from '../model/collections';
 import { hazardsOf } from './hazards';
@@ -47,10 +48,12 @@ function adviceOn(
 export function withChecks(step: Step, state: StepState, snapshot: Snapshot): StepState {
   const advised = { ...step, ...adviceFor(step, state) };
   const { wrongDay, businessDate } = stepDates(snapshot, advised, advised.action);
+  const run = snapshot.runById(step.id);
   const causes: Record<HoldCause, boolean> = {
     stopped: step.reason === 'stopped' || state.verdict?.kind === 'stopped',
     'wrong-day': wrongDay !== null || state.verdict?.kind === 'wrong-day',
     policy: snapshot.decisions.policies.get(step.workflowCode)?.rerun === 'never-unasked',
+    'started-run': run !== null && awaitsStartedRun(snapshot, run),
   };
   const holds = (Object.keys(causes) as HoldCause[]).filter((cause) => causes[cause]);
   const hazards = hazardsOf(snapshot, advised).map((hazard) => hazard.kind);
@@ -67,12 +70,14 @@ const JUDGED_FIELDS = ['mark', 'verdict', 'advice', 'holds', 'hazards', 'busines
 /**
  * Compares a plan with a snapshot: the states that change, and what to log of it. `current` holds the
  * runs that are bad now. Work that turns out too early, partial or failed takes its tick away.
+ * A step whose source is `unread` keeps its verdict, which another server may have made on newer data.
  */
 export function reviewSteps(
   steps: readonly SavedStep[],
   states: StepStates,
   snapshot: Snapshot,
   current: ReadonlyMap<string, Step>,
+  unread: (workflowCode: string) => boolean = () => false,
 ): { states: Map<string, StepState>; entries: LogEntry[] } {
   const verdicts = verifySteps(steps, states, snapshot, current);
   const changed = new Map<string, StepState>();
@@ -81,7 +86,7 @@ export function reviewSteps(
 
   for (const step of steps) {
     const before = states.get(step.id) ?? {};
-    const verdict = verdicts.get(step.id);
+    const verdict = unread(step.workflowCode) ? before.verdict : verdicts.get(step.id);
     let state: StepState = { ...before, verdict };
     if (isVerified(state) && !isVerified(before)) verified.push(step.id);
     // A skip accepts the run as it was, not a later attempt that goes wrong.

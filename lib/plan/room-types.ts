@@ -41,7 +41,7 @@ export type Verdict =
   | { kind: 'no-complaint' };
 
 /** Why a step is held until someone decides. */
-export type HoldCause = 'stopped' | 'wrong-day' | 'policy';
+export type HoldCause = 'stopped' | 'wrong-day' | 'policy' | 'started-run';
 
 /** What to do about a run changes as it is worked on. */
 export type Advice = Pick<Step, 'action' | 'instanceId' | 'warnings'>;

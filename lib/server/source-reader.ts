@@ -164,7 +164,8 @@ export class SourceReader {
   private async connect(): Promise<Source> {
     if (this.given) return openSource(this.given);
     this.simulated ??= await startDemo(this.host.now);
-    return openDolphinScheduler({ url: this.simulated.url, zone: null, apiUrl: null });
+    const { url, send } = this.simulated;
+    return openDolphinScheduler({ url, zone: null, apiUrl: null }, send);
   }
 
   private async open(): Promise<Feed> {

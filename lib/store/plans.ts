@@ -102,6 +102,7 @@ export async function commitChange(
         revision: plan.revision,
         tally: JSON.stringify(plan.tally),
         details: change.details && JSON.stringify(change.details),
+        executing: plan.details.execution?.active ?? false,
         ...(change.details?.closed && { openKey: null }),
         ...(change.entries.some((entry) => entry.kind === 'reopen') && { openKey: plan.id }),
       },
@@ -178,4 +179,14 @@ export async function listPlans(
     take: page.take,
   });
   return rows.map(planOf);
+}
+
+/** Oldest first. */
+export async function executingPlanIds({ db }: Store, sourceId: string): Promise<string[]> {
+  const rows = await db.plan.findMany({
+    where: { sourceId, executing: true },
+    orderBy: { createdAt: 'asc' },
+    select: { id: true },
+  });
+  return rows.map(({ id }) => id);
 }

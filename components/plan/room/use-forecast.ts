@@ -2,7 +2,7 @@ import { useDeferredValue, useMemo } from 'react';
 import { useSource } from '@/components/shell/source-context';
 import { SECOND, type Instant } from '@/lib/model/time';
 import { forecast } from '@/lib/plan/forecast';
-import { doneAt, isDone } from '@/lib/plan/progress';
+import { doneAt, progressForForecast } from '@/lib/plan/progress';
 import type { Outlook } from '@/lib/plan/room-types';
 import type { ForecastPanelProps, ForecastPanelStep } from '../forecast-panel';
 import type { RoomView } from './room-context';
@@ -33,10 +33,9 @@ export function useForecast({ rows, states, progress, live }: RoomView): RoomFor
         const state = plan.states.get(id) ?? {};
         return {
           ...{ id, workflowCode, workflow, slot, after, anyOf, seconds },
-          done: isDone(state),
+          ...progressForForecast(state),
           doneAt: doneAt(state),
           held: plan.progress.get(id)!.phase === 'held',
-          startedAt: state.verdict?.kind === 'running' ? state.verdict.at : null,
           deadline: plan.outlook?.deadlines[id],
         };
       },

@@ -3,6 +3,10 @@ import type { Plan, PlanChange, SavedStep, StepState, StoredEntry } from '../../
 import { commitChange, readChanges, type StoredChanges } from '../../store/plans';
 import type { Store } from '../../store/store';
 
+function skipped(state?: StepState): boolean {
+  return state?.mark?.kind === 'skip';
+}
+
 /**
  * One plan in memory, kept level with the store. Changes are made one at a time, each on the latest
  * revision, so that none is lost to another from this server or from a second one.
@@ -18,6 +22,8 @@ export class Ledger {
   /** The revisions in which the steps, and each state, last changed. */
   stepsRevision = 1;
   readonly stateRevisions = new Map<string, number>();
+  /** The last in which a skip was given or taken back, and with it a run's acceptance. */
+  skipsRevision = 0;
   /** Called after each advance, with the revision before it. */
   onAdvance: (since: number) => void = () => {};
   private queue: Promise<unknown> = Promise.resolve();
@@ -69,7 +75,6 @@ export class Ledger {
     const states = new Map([...this.states, ...changedStates]);
     const tally = tallyOf(progressOf(change.steps ?? this.steps, states), states);
     const plan = { ...this.plan, revision, tally, details: change.details ?? this.plan.details };
-    const skipped = (state?: StepState): boolean => state?.mark?.kind === 'skip';
     const skipChanged = changedStates.flatMap(([id, state]) =>
       skipped(state) === skipped(this.states.get(id)) ? [] : this.byId.get(id)!,
     );
@@ -94,6 +99,7 @@ export class Ledger {
     if (steps.length > 0)
       this.steps = [...this.byId.values()].sort((a, b) => a.position - b.position);
     for (const { revision, stepId, state } of states) {
+      if (skipped(state) !== skipped(this.states.get(stepId))) this.skipsRevision = plan.revision;
       this.states.set(stepId, state);
       this.stateRevisions.set(stepId, revision);
     }

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import type { Snapshot } from '../../day/types';
-import { entryOf } from '../../model/collections';
 import { dateOf } from '../../model/time';
 import { MAX_STEPS } from '../../plan/limits';
 import { draftPlan } from '../../plan/draft';
@@ -16,8 +15,8 @@ import { store } from '../../store/store';
 import { now } from '../clock';
 import { monitor } from '../monitor';
 import { shared } from '../shared';
-import { Ledger } from './ledger';
-import { Room, type Surroundings } from './room';
+import type { Room, Surroundings } from './room';
+import { Rooms } from './rooms';
 
 const OPEN_PLANS_SEARCHED = 200;
 
@@ -89,19 +88,12 @@ export async function savePlan(
   return id;
 }
 
+export async function serverRooms(): Promise<Rooms> {
+  const around = await surroundings();
+  return shared('plan-rooms', () => new Rooms(around));
+}
+
 /** This server's one room for a plan; null when the source has no such plan. */
 export async function roomOf(planId: string): Promise<Room | null> {
-  if (!/^[0-9a-f]{12}$/.test(planId)) return null;
-  const rooms = shared('plan-rooms', () => new Map<string, Promise<Room | null>>());
-  let room: Room | null = null;
-  try {
-    room = await entryOf(rooms, planId, async () => {
-      const around = await surroundings();
-      const ledger = await Ledger.load(around.store, around.monitor.sourceId, planId);
-      return ledger && new Room(ledger, around, () => rooms.delete(planId));
-    });
-    return room;
-  } finally {
-    if (!room) rooms.delete(planId);
-  }
+  return (await serverRooms()).of(planId);
 }

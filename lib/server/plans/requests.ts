@@ -6,17 +6,18 @@ import {
   type PlanRequest,
   type StepCommand,
 } from '../../plan/commands';
-import { adviceFor, canStart } from '../../plan/progress';
+import { withoutConfirmations } from '../../plan/execution-changes';
 import { mergedCaveats, redraft, withAdditions } from '../../plan/redraft';
-import type { LogEntry, PlanChange, PlanDetails } from '../../plan/room-types';
-import { log } from '../log';
+import type { LogEntry, PlanChange } from '../../plan/room-types';
 import type { Room } from './room';
+import { handleRunRequest } from './run-requests';
 
-export type Refusal = 'closed' | 'not-ready' | 'not-demo' | 'unknown-step' | 'scheduler-refused';
+export type Refusal =
+  'closed' | 'not-ready' | 'unknown-step' | 'execution-off' | 'changed' | 'unread-cautions';
 export type RequestResult = { refused: Refusal } | { conflicts: Conflict[] };
 
 type Of<Kind extends Command['kind']> = Command & { kind: Kind };
-type Author = Pick<LogEntry, 'at'> & { by: string };
+export type Author = Pick<LogEntry, 'at'> & { by: string };
 
 const DONE = { conflicts: [] };
 
@@ -25,11 +26,10 @@ async function changeSteps(
   request: PlanRequest & { command: StepCommand },
   author: Author,
 ): Promise<RequestResult> {
-  const { ledger, around } = room;
+  const { ledger } = room;
   const { command } = request;
-  if (command.stepIds.some((id) => !ledger.byId.has(id))) return { refused: 'unknown-step' };
+  const { skipsRevision } = ledger;
   let result: RequestResult = DONE;
-  let touchesSkip = command.kind === 'skip';
   await ledger.change((revision) => {
     if (ledger.plan.details.closed) {
       result = { refused: 'closed' };
@@ -40,14 +40,12 @@ async function changeSteps(
     result = { conflicts };
     if (states.size === 0) return null;
     const stepIds = [...states.keys()];
-    touchesSkip ||= stepIds.some((id) => ledger.states.get(id)?.mark?.kind === 'skip');
     const text = 'text' in command ? command.text : undefined;
     return { states, entries: [{ ...author, kind: command.kind, stepIds, text }] };
   });
-  if (touchesSkip) await around.monitor.reloadDecisions();
   // Another action has other holds and hazards, even on the same snapshot.
   const newAction = command.kind === 'use-backfill' || command.kind === 'use-rerun';
-  if (touchesSkip || newAction) await room.review(newAction);
+  if (ledger.skipsRevision !== skipsRevision || newAction) await room.review(newAction);
   return result;
 }
 
@@ -75,54 +73,24 @@ async function addSteps(
   return DONE;
 }
 
-async function simulate(
-  room: Room,
-  command: Of<'simulate'>,
-  author: Author,
-): Promise<RequestResult> {
-  const { ledger, around } = room;
-  const demo = around.monitor.demo();
-  if (!demo) return { refused: 'not-demo' };
-  const stepIds: string[] = [];
-  let result: RequestResult = DONE;
-  for (const id of new Set(command.stepIds)) {
-    const step = ledger.byId.get(id);
-    const state = ledger.states.get(id) ?? {};
-    if (!step) return { refused: 'unknown-step' };
-    const { action, instanceId } = adviceFor(step, state);
-    if (action === 'wait' || !canStart(step, state)) continue;
-    await demo
-      .perform({ action, workflowCode: step.workflowCode, slot: step.slot, instanceId })
-      .then(
-        () => stepIds.push(id),
-        (error: Error) => {
-          log.warn(error.message);
-          result = { refused: 'scheduler-refused' };
-        },
-      );
-  }
-  if (stepIds.length > 0)
-    await ledger.change(() => ({ entries: [{ ...author, kind: 'simulate', stepIds }] }));
-  await around.monitor.refresh();
-  await room.review();
-  return result;
-}
-
 async function changeDetails(
   room: Room,
   command: Of<'lanes' | 'close' | 'reopen'>,
   author: Author,
 ): Promise<RequestResult> {
   await room.ledger.change((): PlanChange | null => {
-    const { details } = room.ledger.plan;
+    const { plan, states } = room.ledger;
+    const { details } = plan;
     const entry = { ...author, kind: command.kind, stepIds: [] };
     if (command.kind === 'lanes') {
       const { lanes } = command;
       return { details: { ...details, lanes }, entries: [{ ...entry, text: String(lanes) }] };
     }
     if ((command.kind === 'close') === (details.closed !== null)) return null;
-    const closed: PlanDetails['closed'] = command.kind === 'close' ? author : null;
-    return { details: { ...details, closed }, entries: [entry] };
+    if (command.kind === 'reopen')
+      return { details: { ...details, closed: null }, entries: [entry] };
+    const stopped = withoutConfirmations(room.ledger, [...states.keys()]);
+    return { ...stopped, details: { ...stopped.details, closed: author }, entries: [entry] };
   });
   await room.review();
   return DONE;
@@ -137,6 +105,8 @@ export async function handleRequest(
   const { command } = request;
   const author = { by, at: room.around.now() };
   await room.ledger.catchUp();
+  if ('stepIds' in command && command.stepIds.some((id) => !room.ledger.byId.has(id)))
+    return { refused: 'unknown-step' };
   if (isStepCommand(command)) return changeSteps(room, { ...request, command }, author);
   if (command.kind === 'close' || command.kind === 'reopen')
     return changeDetails(room, command, author);
@@ -144,9 +114,11 @@ export async function handleRequest(
   switch (command.kind) {
     case 'add':
       return addSteps(room, command, author);
-    case 'simulate':
-      return simulate(room, command, author);
     case 'lanes':
       return changeDetails(room, command, author);
+    default: {
+      const refused = await handleRunRequest(room, command, request.seen, author);
+      return refused ? { refused } : DONE;
+    }
   }
 }

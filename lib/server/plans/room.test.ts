@@ -39,6 +39,8 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
       monitor: {
         sourceId: 'one',
         status: () => status,
+        statusOf: () => status,
+        commanderOf: () => null,
         snapshot: async () => world.snapshot(),
         reloadDecisions: async () => void world.decide(await readDecisions(store, 'one')),
         refresh: async () => {},
@@ -195,10 +197,10 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
     expect(room.watch().outlook?.additions.count).toBe(0);
   });
 
-  test('refuses a closed plan, an unknown step, and simulation against a real source', async () => {
+  test('refuses a closed plan, an unknown step, and a run while execution is off', async () => {
     const { room } = await setUp();
-    expect(await ask(room, 'one', { kind: 'simulate', stepIds: [A] })).toEqual({
-      refused: 'not-demo',
+    expect(await ask(room, 'one', { kind: 'run', stepIds: [A] })).toEqual({
+      refused: 'execution-off',
     });
     expect(await ask(room, 'one', { kind: 'tick', stepIds: ['nothing'] })).toEqual({
       refused: 'unknown-step',

@@ -1,12 +1,15 @@
 import type { Snapshot } from '../../day/types';
+import { scopeOf } from '../../executor/dispatch';
 import { MINUTE, type Instant } from '../../model/time';
+import { withoutEarlierScheduler } from '../../plan/execution-changes';
 import { logTail } from '../../plan/plan-data';
-import { redraft } from '../../plan/redraft';
+import { redraft, type Redraft } from '../../plan/redraft';
 import { reviewSteps } from '../../plan/review';
-import type { Outlook, PlanUpdate, PlanWatch, StepRow } from '../../plan/room-types';
+import type { Outlook, PlanChange, PlanUpdate, PlanWatch, StepRow } from '../../plan/room-types';
 import type { Store } from '../../store/store';
 import { log } from '../log';
 import type { Monitor } from '../monitor';
+import { tellAdvance, tellReview } from './hooks';
 import type { Ledger } from './ledger';
 import { outlookOf, rowOf } from './rows';
 
@@ -21,6 +24,8 @@ export interface Surroundings {
     Monitor,
     | 'sourceId'
     | 'status'
+    | 'statusOf'
+    | 'commanderOf'
     | 'snapshot'
     | 'subscribe'
     | 'linkTo'
@@ -29,6 +34,20 @@ export interface Surroundings {
     | 'refresh'
   >;
   now(): Instant;
+}
+
+/** A snapshot, and the plan's scope as drafted from it. */
+export interface Judgement {
+  snapshot: Snapshot;
+  drafted: Redraft;
+}
+
+interface Review extends Judgement {
+  stepsRevision: number;
+  /** That of the plan afterwards: if it has moved, another server has judged since. */
+  judgedAt: Instant | null;
+  /** The stored verdicts differ, and rest on newer data. */
+  overruled: boolean;
 }
 
 /** JSON, made once for all viewers. */
@@ -42,7 +61,8 @@ export class Room {
   private usedAt = performance.now();
   private polling = false;
   private following = false;
-  private reviewed: { snapshot: Snapshot; stepsRevision: number } | null = null;
+  private reviewed: Review | null = null;
+  private skipsRevision = 0;
   private outlook: Outlook | null = null;
   private told = { fresh: false, outlook: 'null' };
   private rows: { revision: number; rows: StepRow[] } | null = null;
@@ -54,6 +74,7 @@ export class Room {
   ) {
     ledger.onAdvance = (since) => {
       if (this.listeners.size > 0) this.tell('update', JSON.stringify(this.updateSince(since)));
+      tellAdvance(this, since);
     };
     this.stopFollowing = around.monitor.subscribe(
       () => void this.follow().catch(() => this.setOutlook(null)),
@@ -110,15 +131,30 @@ export class Room {
     return { fresh, outlook: this.outlook };
   }
 
+  /** What the plan's verdicts rest on; null unless this server's data bears them out. */
+  judgement(): Judgement | null {
+    const { reviewed, ledger } = this;
+    const stands =
+      reviewed?.stepsRevision === ledger.stepsRevision &&
+      reviewed.judgedAt === ledger.plan.details.judgedAt;
+    return stands && !reviewed.overruled ? reviewed : null;
+  }
+
   /** Compares the plan with the latest snapshot, unless that has been done and `again` is false. */
   async review(again = false): Promise<void> {
     const { ledger, around } = this;
     try {
       // Until lineage is read, a run that is still stale would pass as sound.
       const judging = around.monitor.status().ready && !ledger.plan.details.closed;
+      const { skipsRevision } = ledger;
+      if (skipsRevision !== this.skipsRevision) await around.monitor.reloadDecisions();
+      this.skipsRevision = skipsRevision;
       const snapshot = judging ? await this.snapshot() : null;
-      if (snapshot) await this.reviewWith(snapshot, again);
-      else this.setOutlook(null);
+      if (!snapshot) return this.setOutlook(null);
+      await this.forgetEarlierScheduler();
+      await this.reviewWith(snapshot, skipsRevision, again);
+      if (ledger.skipsRevision !== skipsRevision) return await this.review(true);
+      tellReview(this);
     } catch (error) {
       this.setOutlook(null);
       log.error({ err: error, plan: ledger.plan.id }, 'A plan could not be verified');
@@ -135,25 +171,43 @@ export class Room {
     this.following = false;
   }
 
-  private reviewWith(snapshot: Snapshot, again: boolean): Promise<void> {
+  private async forgetEarlierScheduler(): Promise<void> {
+    const { ledger, around } = this;
+    const change = (): PlanChange | null =>
+      withoutEarlierScheduler(ledger, scopeOf(around.monitor), around.now());
+    if (change()) await ledger.change(change);
+  }
+
+  private reviewWith(snapshot: Snapshot, skipsRevision: number, again: boolean): Promise<void> {
     const { ledger, around } = this;
     let attempts = 0;
     return ledger.change(() => {
       const { plan, steps, states, stepsRevision } = ledger;
       const { scope, judgedAt, closed } = plan.details;
-      const done =
-        this.reviewed?.snapshot === snapshot && this.reviewed.stepsRevision === stepsRevision;
-      if (closed || (done && !again && attempts === 0)) return null;
+      // A snapshot from before a skip would blame the runs below the skipped step.
+      if (closed || ledger.skipsRevision !== skipsRevision) return null;
+      const { reviewed } = this;
+      const same = reviewed?.snapshot === snapshot && reviewed.stepsRevision === stepsRevision;
+      if (same && reviewed.judgedAt === judgedAt && !again && attempts === 0) return null;
       attempts += 1;
-      this.reviewed = { snapshot, stepsRevision };
-      const drafted = redraft(snapshot, scope, steps);
-      const change = reviewSteps(steps, states, snapshot, drafted.current);
+      const drafted = same ? reviewed.drafted : redraft(snapshot, scope, steps);
+      const unread = (code: string): boolean => Boolean(around.monitor.statusOf(code)?.problem);
+      const change = reviewSteps(steps, states, snapshot, drafted.current, unread);
       // Viewers hear of additions before the verdicts, so that no "all clear" shows in between.
       const after = { steps, states: new Map([...states, ...change.states]) };
       this.setOutlook(outlookOf(around.monitor, snapshot, after, drafted));
       // Another server may have judged on newer data. A time in the future is from another replay.
       const outdated = judgedAt !== null && snapshot.now < judgedAt && judgedAt <= around.now();
-      if (outdated || change.states.size === 0) return null;
+      const differs = change.states.size > 0;
+      this.reviewed = {
+        snapshot,
+        drafted,
+        stepsRevision,
+        judgedAt,
+        overruled: outdated && differs,
+      };
+      if (outdated || !differs) return null;
+      this.reviewed.judgedAt = snapshot.now;
       return { ...change, details: { ...plan.details, judgedAt: snapshot.now } };
     });
   }

@@ -23,6 +23,11 @@ export function rowOf(monitor: Pick<Monitor, 'linkTo'>, step: Step): StepRow {
   };
 }
 
+/** A step listed from the schedule alone could never be verified. */
+export function isExecutable(monitor: Pick<Monitor, 'commanderOf'>, step: Step): boolean {
+  return step.reason !== 'scheduled' && monitor.commanderOf(step.workflowCode) !== null;
+}
+
 function sampleOf<T, Shown>(items: readonly T[], show: (item: T) => Shown): Sample<Shown> {
   return { count: items.length, first: items.slice(0, SAMPLE_SIZE).map(show) };
 }
@@ -32,7 +37,7 @@ export function offerSample(monitor: Pick<Monitor, 'linkTo'>, offers: Offer[]): 
 }
 
 export function outlookOf(
-  monitor: Pick<Monitor, 'linkTo' | 'status'>,
+  monitor: Pick<Monitor, 'linkTo' | 'status' | 'commanderOf'>,
   snapshot: Snapshot,
   { steps, states }: { steps: SavedStep[]; states: StepStates },
   { additions, offers, caveats }: Redraft,
@@ -43,6 +48,7 @@ export function outlookOf(
     offers: offerSample(monitor, offers),
     firings: sampleOf(firingsAhead(steps, states, snapshot), (firing) => firing),
     unknownSlots: caveats.unknownSlots,
+    executable: steps.some((step) => isExecutable(monitor, step)),
     watches: watchDeadlines(snapshot, monitor.status().fresh),
     deadlines: Object.fromEntries(due.map(({ id, deadline }) => [id, deadline!])),
   };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -9,6 +10,8 @@ import type { Repair } from './simulation';
 
 /** A simulated DolphinScheduler with an SQLite database of its own. */
 export interface DemoScheduler {
+  /** Each start of the demo plays the outage anew. */
+  id: string;
   url: string;
   /** Plays the scheduler up to now. */
   advance(): Promise<void>;
@@ -39,6 +42,7 @@ export async function startDemo(now: () => Instant): Promise<DemoScheduler> {
       await simulation.advanceTo(now());
     });
   return {
+    id: `demo-${randomUUID()}`,
     url,
     advance: () => inTurn(() => simulation.advanceTo(now())),
     perform,

@@ -1,0 +1,17 @@
+import { isUnderWay } from '../day/own-faults';
+import type { Snapshot } from '../day/types';
+import type { Run } from '../model/run';
+import type { Instant } from '../model/time';
+import type { Dispatch } from '../store/dispatches';
+
+export function lastEndOf(run: Run | null): Instant | null {
+  const ends = run?.instances.flatMap((instance) => instance.endedAt ?? []) ?? [];
+  return ends.length > 0 ? Math.max(...ends) : null;
+}
+
+/** What a snapshot shows of a started order. The state that the order found is `unseen`, not an end. */
+export function sightingOf(snapshot: Snapshot, dispatch: Dispatch): 'flying' | 'ended' | 'unseen' {
+  const run = snapshot.runById(dispatch.runId);
+  if (run && isUnderWay(run)) return 'flying';
+  return (lastEndOf(run) ?? 0) > (dispatch.order.lastEndedAt ?? 0) ? 'ended' : 'unseen';
+}
