@@ -5,6 +5,9 @@ import { settings, type Settings } from '../settings';
 import { shared } from '../shared';
 
 const MIN_DISTINCT_CHARACTERS = 6;
+const WELL_KNOWN =
+  /password|admin|dolphinscheduler|rerunway|change-?me|qwerty|secret|token|123\d*/gi;
+const MIN_UNKNOWN_CHARACTERS = 4;
 
 function secret(minLength: number): z.ZodString {
   return z
@@ -13,6 +16,10 @@ function secret(minLength: number): z.ZodString {
     .refine(
       (value) => new Set(value).size >= MIN_DISTINCT_CHARACTERS,
       `must have at least ${MIN_DISTINCT_CHARACTERS} different characters`,
+    )
+    .refine(
+      (value) => value.replace(WELL_KNOWN, '').length >= MIN_UNKNOWN_CHARACTERS,
+      'must not be made of well-known words and digits',
     );
 }
 
