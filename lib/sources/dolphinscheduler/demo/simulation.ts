@@ -30,6 +30,8 @@ export interface Scenario {
   days: number;
   /** Whether today began with an outage. */
   outage: boolean;
+  /** In place of the one that the size and seed give. */
+  warehouse?: Warehouse;
 }
 
 export interface Repair {
@@ -61,13 +63,13 @@ export class Simulation {
 
   constructor(
     private readonly db: DsDatabase,
-    { size, seed, now, days, outage }: Scenario,
+    { size, seed, now, days, outage, warehouse }: Scenario,
     /** Keeps every instance in memory, so that any of them can be repeated. */
     repairable: boolean,
   ) {
     const today = dateOf(now, SCHEDULE_ZONE);
     const { from } = daySpan(addDays(today, -days), SCHEDULE_ZONE);
-    const { workflows } = (this.warehouse = buildWarehouse(size, seed));
+    const { workflows } = (this.warehouse = warehouse ?? buildWarehouse(size, seed));
     const awaited = new Set(
       edgesOf(workflows).flatMap((edge) => (edge.kind === 'declared' ? Number(edge.upstream) : [])),
     );
