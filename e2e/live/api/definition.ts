@@ -1,5 +1,15 @@
+import { layOut } from '../../../lib/scaffold/layout';
 import type { Fields } from '../../../lib/sources/dolphinscheduler/api/client';
 import { flowWord } from '../../../lib/sources/dolphinscheduler/api/start-calls';
+import {
+  formOf,
+  PARAMS_OF_2_0,
+  properties,
+  relationsOf,
+  TASK_DEFAULTS,
+  WORKFLOW_DEFAULTS,
+  type TaskJson,
+} from '../../../lib/sources/dolphinscheduler/definitions/definition';
 import { atLeast } from '../release';
 
 export interface DependencyItem {
@@ -29,15 +39,6 @@ export interface WorkflowDefinition {
   tasks: TaskDefinition[];
 }
 
-function properties(values: Record<string, string>): object[] {
-  return Object.entries(values).map(([prop, value]) => ({
-    prop,
-    direct: 'IN',
-    type: 'VARCHAR',
-    value,
-  }));
-}
-
 function dependence(anyOf: DependencyItem[], version: string): object {
   const dependItemList = anyOf.map((item) => ({
     ...(atLeast(version, '3.2') && {
@@ -59,18 +60,12 @@ function dependence(anyOf: DependencyItem[], version: string): object {
   };
 }
 
-function typeAndParams(body: TaskBody, version: string): object {
+function typeAndParams(body: TaskBody, version: string): Pick<TaskJson, 'taskType' | 'taskParams'> {
   const word = flowWord(version);
   const common = {
     localParams: [],
     resourceList: [],
-    // 2.0's pages send these with every task, and its master expects them.
-    ...(!atLeast(version, '3.0') && {
-      dependence: {},
-      conditionResult: { successNode: [], failedNode: [] },
-      waitStartTimeout: {},
-      switchResult: {},
-    }),
+    ...(!atLeast(version, '3.0') && PARAMS_OF_2_0),
   };
   switch (body.kind) {
     case 'shell':
@@ -91,47 +86,24 @@ function typeAndParams(body: TaskBody, version: string): object {
   }
 }
 
-function taskJson(task: TaskDefinition, version: string): object {
-  return {
-    code: task.code,
-    name: task.name,
-    description: '',
-    ...typeAndParams(task.body, version),
-    flag: task.enabled ? 'YES' : 'NO',
-    taskPriority: 'MEDIUM',
-    workerGroup: 'default',
-    environmentCode: -1,
-    failRetryTimes: task.retries,
-    failRetryInterval: 0,
-    delayTime: 0,
-    timeout: 0,
-    timeoutFlag: 'CLOSE',
-    timeoutNotifyStrategy: '',
-    ...(atLeast(version, '3.1') && { cpuQuota: -1, memoryMax: -1, taskExecuteType: 'BATCH' }),
-    ...(version.startsWith('3.2') && { isCache: 'NO' }),
-  };
-}
-
 /** The form that creates a workflow on that release. */
 export function definitionFields(workflow: WorkflowDefinition, version: string): Fields {
-  const { tasks } = workflow;
-  const relations = tasks.map((task, index) => ({
-    name: '',
-    preTaskCode: tasks[index - 1]?.code ?? 0,
-    preTaskVersion: 0,
-    postTaskCode: task.code,
-    postTaskVersion: 0,
-    conditionType: 'NONE',
-    conditionParams: {},
-  }));
-  return {
+  const codes = workflow.tasks.map(({ code }) => String(code));
+  const chain = new Map(codes.map((code, at) => [code, at > 0 ? [codes[at - 1]!] : []]));
+  return formOf({
+    ...WORKFLOW_DEFAULTS,
     name: workflow.name,
-    description: '',
-    timeout: 0,
-    executionType: 'PARALLEL',
-    globalParams: JSON.stringify(properties(workflow.parameters)),
-    locations: JSON.stringify(tasks.map((task, i) => ({ taskCode: task.code, x: 300 * i, y: 0 }))),
-    taskDefinitionJson: JSON.stringify(tasks.map((task) => taskJson(task, version))),
-    taskRelationJson: JSON.stringify(relations),
-  };
+    globalParams: properties(workflow.parameters),
+    tasks: workflow.tasks.map(({ code, name, body, enabled, retries }) => ({
+      ...TASK_DEFAULTS,
+      ...typeAndParams(body, version),
+      code,
+      name,
+      flag: enabled ? 'YES' : 'NO',
+      failRetryTimes: retries,
+      failRetryInterval: 0,
+    })),
+    relations: relationsOf(chain),
+    locations: layOut(chain),
+  });
 }
