@@ -1,5 +1,5 @@
 import type { Lack } from '../../day/types';
-import { groupBy } from '../../model/collections';
+import { readColumns, refuseIfForbidden } from '../columns';
 import type { Database } from '../database';
 import { SourceError } from '../source-error';
 import { text } from '../sql';
@@ -17,15 +17,6 @@ export interface Schema {
 }
 
 type TableRole = keyof ReturnType<typeof tableNames>;
-
-const COLUMN_QUERIES = {
-  mysql: `SELECT table_name AS owner, column_name AS name FROM information_schema.columns
-    WHERE table_schema = DATABASE()`,
-  postgresql: `SELECT table_name::text AS owner, column_name::text AS name
-    FROM information_schema.columns WHERE table_schema = ANY (current_schemas(false))`,
-  sqlite: `SELECT t.name AS owner, c.name AS name FROM sqlite_master t, pragma_table_info(t.name) c
-    WHERE t.type = 'table'`,
-};
 
 const REQUIRED: TableRole[] = ['project', 'workflow', 'schedule'];
 /** A backup copy may leave these out; an account that is refused them has the wrong grants. */
@@ -75,28 +66,16 @@ function familyOf(has: (table: string, column?: string) => boolean): string {
   return '2.0';
 }
 
-/** The catalog hides a table both when it is absent and when it is forbidden; asking tells which. */
-async function refuseIfForbidden(db: Database, table: string): Promise<void> {
-  try {
-    await db.query(`SELECT 1 FROM ${table} LIMIT 0`);
-  } catch (error) {
-    if ((error as SourceError).problem.code !== 'no-tables') throw error;
-  }
-}
-
 export async function readSchema(db: Database): Promise<Schema> {
-  const rows = await db.query(COLUMN_QUERIES[db.engine]);
-  const columns = groupBy(rows, (row) => text(row.owner).toLowerCase());
-  const has = (table: string, column?: string): boolean =>
-    columns.get(table)?.some((row) => !column || text(row.name).toLowerCase() === column) ?? false;
+  const { has, spellingOf } = await readColumns(db);
 
   const family = familyOf(has);
   const flow = family >= '3.3' ? 'workflow' : 'process';
   const names = tableNames(flow);
   const tables: Schema['tables'] = {};
   for (const role of Object.keys(names) as TableRole[]) {
-    const spelling = columns.get(names[role])?.[0]?.owner;
-    if (spelling) tables[role] = text(spelling);
+    const spelling = spellingOf(names[role]);
+    if (spelling) tables[role] = spelling;
     else if ([...REQUIRED, ...EXPECTED].includes(role)) await refuseIfForbidden(db, names[role]);
   }
   const missing = REQUIRED.filter((role) => !tables[role]).map((role) => names[role]);
