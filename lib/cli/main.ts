@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { defaultStoreUrl } from './places';
+import { workflowCommand } from './workflow';
 
 const program = new Command('rerunway')
   .description(description)
@@ -19,6 +20,19 @@ program
     if (flags.port) process.env.PORT = flags.port;
     await (await import('./serve')).serve();
   });
+
+program
+  .command('doctor')
+  .description('check the settings, the store and each source, changing nothing')
+  .option('--no-lineage', 'do not read the scripts, which takes minutes in a large warehouse')
+  .action(async ({ lineage }: { lineage: boolean }) => {
+    // The report says all that the log would.
+    process.env.RERUNWAY_LOG ||= 'silent';
+    const { doctor } = await import('./doctor/doctor');
+    if (!(await doctor(process.env, { lineage, print: console.log }))) process.exitCode = 1;
+  });
+
+program.addCommand(workflowCommand());
 
 process.env.RERUNWAY_STORE ||= defaultStoreUrl();
 

@@ -1,5 +1,6 @@
 import { SECOND } from '../../model/time';
 import type { SourceSettings } from '../../server/source-settings';
+import { checkApi as checkAzkaban } from '../../sources/azkaban/check-api';
 import { whoAmI } from '../../sources/dolphinscheduler/api/account';
 import { DsApi, type DsApiError } from '../../sources/dolphinscheduler/api/client';
 import { fail, ok, type Finding } from './finding';
@@ -27,5 +28,12 @@ async function checkDolphinScheduler(
 /** It asks only who the account is, and starts nothing. */
 export async function checkApi(source: SourceSettings): Promise<Finding> {
   if (!source.apiUrl) return ok('api', 'Not set, so pages have no links into the scheduler.');
-  return checkDolphinScheduler(source, source.apiUrl);
+  if (source.kind === 'dolphinscheduler') return checkDolphinScheduler(source, source.apiUrl);
+  if (!source.username || !source.password)
+    return ok('api', 'Not called: with no username and password it serves for links only.');
+  return checkAzkaban(source).then(
+    () => ok('api', `It answers, and takes ${source.username}'s password.`),
+    ({ message }: Error) =>
+      fail('api', `${message} Check api, username and password in sources[${source.id}].`),
+  );
 }
