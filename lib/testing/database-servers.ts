@@ -11,7 +11,7 @@ import { connect } from '../sources/dolphinscheduler/demo/connection';
 import { ServerProcess } from './child-process';
 import { SERVER_VARIABLES } from './databases';
 
-type Stop = () => Promise<void>;
+export type Stop = () => Promise<void>;
 
 const run = promisify(execFile);
 const HOST = '127.0.0.1';
@@ -43,7 +43,7 @@ async function answering(server: ServerProcess, url: string): Promise<string> {
   return url;
 }
 
-async function startMariadb(stops: Stop[]): Promise<string> {
+export async function startMariadb(stops: Stop[], more: string[] = []): Promise<string> {
   const install = program('mariadb-install-db', 'mariadb-server');
   const mariadbd = program('mariadbd', 'mariadb-server');
   const cwd = scratchFolder(stops);
@@ -56,12 +56,12 @@ async function startMariadb(stops: Stop[]): Promise<string> {
     ...[`--bind-address=${HOST}`, `--port=${port}`, `--socket=${cwd}/socket`],
     ...[`--init-file=${cwd}/init.sql`, '--innodb-flush-log-at-trx-commit=0', '--debug-no-sync'],
   ];
-  const server = new ServerProcess(mariadbd, [...common, ...settings], { cwd, ...OWNER });
+  const server = new ServerProcess(mariadbd, [...common, ...settings, ...more], { cwd, ...OWNER });
   stops.push(() => server.stop('SIGKILL'));
   return answering(server, `mysql://${USER}:${PASSWORD}@${HOST}:${port}/mysql`);
 }
 
-async function startPostgresql(stops: Stop[]): Promise<string> {
+export async function startPostgresql(stops: Stop[], more: string[] = []): Promise<string> {
   const initdb = program('initdb', 'postgresql');
   const postgres = program('postgres', 'postgresql');
   const cwd = scratchFolder(stops);
@@ -71,7 +71,7 @@ async function startPostgresql(stops: Stop[]): Promise<string> {
   await run(initdb, ['-D', 'data', '--no-sync', ...account, ...encoding], { cwd, ...OWNER });
   const port = await getPort({ host: HOST });
   const settings = ['-D', 'data', '-h', HOST, '-p', String(port), '-k', cwd, '-c', 'fsync=off'];
-  const server = new ServerProcess(postgres, settings, { cwd, ...OWNER });
+  const server = new ServerProcess(postgres, [...settings, ...more], { cwd, ...OWNER });
   stops.push(() => server.stop('SIGQUIT'));
   return answering(server, `postgresql://${USER}:${PASSWORD}@${HOST}:${port}/postgres`);
 }

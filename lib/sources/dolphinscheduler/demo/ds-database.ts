@@ -27,6 +27,7 @@ export class DsDatabase {
   readonly engine: Engine;
   private readonly tables: Map<TableName, Table>;
   private held: string[] | null = null;
+  private bulk: { indexes: string[]; sent: Promise<unknown> } | null = null;
 
   constructor(
     private readonly connection: Connection,
@@ -64,7 +65,21 @@ export class DsDatabase {
       await this.execute('PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF');
     }
     const wanted = [...this.tables].filter(([name]) => only.includes(name));
-    await this.execute(wanted.flatMap(([, table]) => createTableSql(table, this.engine)).join(';'));
+    const statements = wanted.map(([, table]) => createTableSql(table, this.engine));
+    this.bulk?.indexes.push(...statements.flatMap(([, ...indexes]) => indexes));
+    await this.execute(statements.flatMap((all) => (this.bulk ? all[0] : all)).join(';'));
+  }
+
+  /** For filling a new database: indexes are built last, and rows are made while others are stored. */
+  async inBulk(fill: () => Promise<void>): Promise<void> {
+    const bulk = (this.bulk = { indexes: [], sent: Promise.resolve() });
+    try {
+      await fill();
+    } finally {
+      this.bulk = null;
+      await bulk.sent;
+    }
+    if (bulk.indexes.length > 0) await this.execute(bulk.indexes.join(';'));
   }
 
   async insert(name: TableName, rows: readonly Row[]): Promise<void> {
@@ -77,8 +92,14 @@ export class DsDatabase {
     const head = `INSERT INTO ${table.name} (${columns.map(([, column]) => column.name)}) VALUES `;
     let tuples: string[] = [];
     let length = 0;
+    // Most values are those of the row before.
+    const literals = columns.map(([, column]) => this.literal(undefined, column));
+    const values: Value[] = columns.map(() => undefined);
     for (const [index, row] of rows.entries()) {
-      const tuple = `(${columns.map(([key, column]) => this.literal(row[key], column))})`;
+      columns.forEach(([key, column], at) => {
+        if (row[key] !== values[at]) literals[at] = this.literal((values[at] = row[key]), column);
+      });
+      const tuple = `(${literals.join()})`;
       tuples.push(tuple);
       length += tuple.length;
       if (length < STATEMENT_LENGTH && index < rows.length - 1) continue;
@@ -119,8 +140,13 @@ export class DsDatabase {
   }
 
   async execute(sql: string): Promise<void> {
-    if (this.held) this.held.push(sql);
-    else await this.connection.run(sql);
+    const { held, bulk } = this;
+    if (held) return void held.push(sql);
+    if (!bulk) return void (await this.connection.run(sql));
+    await bulk.sent;
+    bulk.sent = this.connection.run(sql);
+    // A failure is thrown by the next wait. The pause lets the driver send the statement.
+    await Promise.race([bulk.sent, new Promise(setImmediate)]);
   }
 
   query(sql: string): Promise<Record<string, unknown>[]> {

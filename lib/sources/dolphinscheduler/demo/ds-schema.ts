@@ -95,6 +95,7 @@ function columnSql(column: Column, engine: Engine): string {
   return `${column.name} ${type} ${column.required ? 'NOT NULL' : 'NULL'}${fallback}`;
 }
 
+/** The table's statement, and then its indexes'. */
 export function createTableSql(table: Table, engine: Engine): string[] {
   const parts = [...table.columns.values()].map((column) => columnSql(column, engine));
   const keyed = engine === 'sqlite' && table.columns.get('id')?.generated;

@@ -29,8 +29,10 @@ export async function openSimulation(
   const db = await openDsDatabase(url, version, storageZone);
   try {
     const simulation = new Simulation(db, scenario, repairable);
-    await simulation.install();
-    await simulation.advanceTo(scenario.now);
+    await db.inBulk(async () => {
+      await simulation.install();
+      await simulation.advanceTo(scenario.now);
+    });
     // Without statistics a freshly loaded server plans queries unlike one in service.
     if (db.engine === 'postgresql') await db.execute('ANALYZE');
     if (db.engine === 'mysql') {

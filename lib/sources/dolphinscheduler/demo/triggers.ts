@@ -23,7 +23,7 @@ function keyOf({ workflow }: Trigger): Row {
   };
 }
 
-function nextFiring(cron: Cron, after: Instant): Instant | null {
+export function nextFiring(cron: Cron, after: Instant): Instant | null {
   for (const reach of [HOUR, DAY, 62 * DAY]) {
     const from = after + SECOND;
     const [next] = firings(cron, SCHEDULE_ZONE, { from, to: from + reach });

@@ -1,10 +1,10 @@
-/** Expands one day of 10,000 crontabs, parsing included, beside Quartz 2.3.2 and croner. */
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { Cron as Croner } from 'croner';
-import { daySpan, SECOND, type Instant } from '../lib/model/time';
-import { firings, forgetCrontabs, parseQuartz } from '../lib/schedule/quartz';
+import { daySpan, SECOND, type Instant } from '../../lib/model/time';
+import { firings, forgetCrontabs, parseQuartz } from '../../lib/schedule/quartz';
+import type { Figure } from '../figures';
 
 interface Round {
   ms: number;
@@ -15,7 +15,6 @@ interface Round {
 
 const ZONE = 'Asia/Shanghai';
 const SPAN = daySpan('2026-06-01', ZONE);
-const EXPECTED = { count: 462_656, sum: 19_819_938_180 };
 const ROUNDS = 40;
 /** From Debian's libquartz2-java. */
 const QUARTZ_JAR = '/usr/share/java/quartz2.jar';
@@ -75,34 +74,40 @@ function fastest(rounds: Round[]): Round {
   return rounds.reduce((best, round) => (round.ms < best.ms ? round : best));
 }
 
-function compare(title: string, crontabs: string[], withCroner: boolean): Round {
-  const rounds = ourRounds(crontabs);
-  const ours = fastest(rounds);
-  const results: Record<string, Round | undefined> = {
-    'Rerunway, first round': rounds[0],
-    [`Rerunway, best of ${ROUNDS}`]: ours,
-  };
-  if (existsSync(QUARTZ_JAR))
-    results[`Quartz, best of ${ROUNDS}`] = fastest(quartzRounds(crontabs));
-  else console.log('Quartz was not measured: install Java and libquartz2-java.');
-  if (withCroner) results['croner, one round'] = timed(crontabs, cronerTimes);
-
-  console.log(`\n${title}: ${crontabs.length} crontabs`);
-  console.table(
-    Object.entries(results).map(([name, { ms, count, sum } = ours]) => ({
-      name,
-      ms: Number(ms.toFixed(1)),
-      'times ours': Number((ms / ours.ms).toFixed(1)),
-      firings: count,
-      agrees: count === ours.count && sum === ours.sum,
-    })),
-  );
-  return ours;
+/** All must give the same firings. */
+function compare(
+  title: string,
+  crontabs: string[],
+  targets: { Quartz: number; croner?: number },
+): Figure[] {
+  const ours = fastest(ourRounds(crontabs));
+  const what = `Expand a day, ${title}`;
+  const figures: Figure[] = [{ what, value: ours.ms, unit: 'ms' }];
+  function beside(name: keyof typeof targets, { ms, count, sum }: Round): void {
+    assert.deepEqual([count, sum], [ours.count, ours.sum], `${name} gives other firings.`);
+    figures.push(
+      { what: `${what}: ${name}`, value: ms, unit: 'ms' },
+      {
+        what: `${what}: ${name} over ours`,
+        value: ms / ours.ms,
+        unit: '×',
+        atLeast: targets[name],
+      },
+    );
+  }
+  if (existsSync(QUARTZ_JAR)) beside('Quartz', fastest(quartzRounds(crontabs)));
+  else console.error('Quartz was not measured: install Java and libquartz2-java.');
+  if (targets.croner) beside('croner', timed(crontabs, cronerTimes));
+  return figures;
 }
 
-const all = readFileSync(`${import.meta.dirname}/day-workload.txt`, 'utf8')
-  .trim()
-  .split('\n');
-const { count, sum } = compare('All', all, !process.argv.includes('--no-croner'));
-assert.deepEqual({ count, sum }, EXPECTED);
-compare('Distinct', [...new Set(all)], false);
+/** One day of 10,000 crontabs, parsing included: the best of many rounds, but croner's only one. */
+export function schedule(): Figure[] {
+  const all = readFileSync(`${import.meta.dirname}/day-workload.txt`, 'utf8')
+    .trim()
+    .split('\n');
+  return [
+    ...compare('all 10,000', all, { Quartz: 10, croner: 50 }),
+    ...compare('the 1,802 distinct', [...new Set(all)], { Quartz: 2 }),
+  ];
+}
