@@ -110,9 +110,12 @@ export class Casebook {
   /** With `tasks`, only the whole tables that those replace matter. */
   private superseder(run: Run, level: number, tasks: string[] | null): Run | null {
     if (isUnderWay(run)) return null;
-    const { overwrites, index, now } = this.evidence;
+    const { overwrites, index, links, now } = this.evidence;
     // A failed start by hand was a trial, or an attempt at repair; any later success settles it.
-    const trial = run.slot === null && run.status !== 'succeeded';
+    const trial =
+      run.slot === null &&
+      run.status !== 'succeeded' &&
+      !links.into(run).some(({ edge }) => edge.window.kind === 'started');
     const candidates = trial
       ? index.runsOf(run.workflowCode, { from: run.at + 1, to: now })
       : overwrites.after(run, now, tasks !== null);

@@ -1,11 +1,11 @@
 import type { Activity, WorkflowAttempt } from '../model/activity';
-import { entryOf } from '../model/collections';
+import { entryOf, groupBy } from '../model/collections';
 import { isFinished, ORIGINS, STATES, type Instance, type TaskAttempt } from '../model/run';
 import { SECOND, within, type Instant, type Span } from '../model/time';
 import { PackedRows } from './packed-rows';
 
-/** Columns of an instance: id, at, state and flags, version, start, end, run times. */
-const INSTANCE_WIDTH = 7;
+/** Columns of an instance: id, at, state and flags, version, start, end, run times, logical date. */
+const INSTANCE_WIDTH = 8;
 /** Columns of an attempt: instance id, id, task with state and flag, start, end. */
 const ATTEMPT_WIDTH = 5;
 const [WHOLE, OWN_PARAMETERS, SCHEDULED, CURRENT] = [1 << 5, 1 << 6, 1 << 7, 1 << 3];
@@ -28,7 +28,7 @@ function packInstance(it: Instance): number[] {
     (it.slotGuessed ? SLOT_GUESSED : 0) |
     (it.scheduleTime === null ? 0 : SCHEDULED);
   const [at, start, end] = [seconds(anchorOf(it)), seconds(it.startedAt), seconds(it.endedAt)];
-  return [it.id, at, flags, it.version, start, end, it.runTimes];
+  return [it.id, at, flags, it.version, start, end, it.runTimes, seconds(it.logicalDate ?? null)];
 }
 
 function unpackInstance(workflowCode: string, rows: PackedRows, row: number): Instance {
@@ -46,6 +46,7 @@ function unpackInstance(workflowCode: string, rows: PackedRows, row: number): In
     startedAt: rows.cell(row, 4) * SECOND,
     endedAt: instant(rows.cell(row, 5)),
     runTimes: rows.cell(row, 6),
+    logicalDate: instant(rows.cell(row, 7)) ?? undefined,
   };
 }
 
@@ -83,6 +84,7 @@ export class History {
       const owner = this.instanceById(attempt.workflowCode, attempt.instanceId);
       if (owner) changed(owner);
     }
+    if (activity.renumbered) this.dropSurplusAttempts(activity, changed);
   }
 
   forgetBefore(from: Instant): void {
@@ -171,6 +173,17 @@ export class History {
       seconds(it.startedAt),
       seconds(it.endedAt),
     ]);
+  }
+
+  private dropSurplusAttempts(activity: Activity, changed?: (instance: Instance) => void): void {
+    const given = groupBy(activity.attempts, ({ instanceId }) => instanceId);
+    for (const instance of activity.instances) {
+      const rows = this.byWorkflow.get(instance.workflowCode)?.attempts;
+      const count = given.get(instance.id)?.length ?? 0;
+      if (!rows?.matches(rows.seek([instance.id, count + 1]), [instance.id])) continue;
+      rows.keep((row) => rows.cell(row, 0) !== instance.id || rows.cell(row, 1) <= count);
+      changed?.(instance);
+    }
   }
 
   private retain(workflowCode: string, wanted: (rows: PackedRows, row: number) => boolean): void {

@@ -1,11 +1,13 @@
 import type { Edge, Graph } from '../graph/types';
 import { entryOf, partitionPoint } from '../model/collections';
-import type { Run } from '../model/run';
+import { runId, type Run } from '../model/run';
 import { DAY, HOUR, type Instant } from '../model/time';
+import { airflowScheduleOf, logicalDateAt, runUpTo } from '../schedule/airflow-timetable';
 import { dependencyWindows } from '../schedule/dependency-windows';
-import { dayNumber } from '../schedule/java-calendar';
+import { dayNumber, plusDays } from '../schedule/java-calendar';
 import { wallToInstant } from '../schedule/zone-offsets';
 import type { JointIndex } from './joint-index';
+import { startsAlong, type Starts } from './start-links';
 import type { RunLink, UsualTimes } from './types';
 import { hasHabit, NO_HABIT } from './usual-times';
 
@@ -45,6 +47,7 @@ const firstAfter = (times: Float64Array, at: Instant): Instant | undefined =>
 /** Which runs each edge links, from schedules and habits alone: what really happened plays no part. */
 export class Links {
   private readonly paces = new Map<Edge, { lag: number; noise: number }>();
+  private readonly starts = new Map<Edge, Starts>();
 
   constructor(
     private readonly index: JointIndex,
@@ -53,6 +56,7 @@ export class Links {
 
   into(reader: Run, edges = this.graph.into.get(reader.workflowCode) ?? []): Link[] {
     return edges.flatMap((edge) => {
+      if (edge.window.kind === 'started') return this.started(edge, 'byReader', reader);
       const reach = this.reach(edge, reader.at);
       return this.index
         .runsOf(edge.upstream, { from: reach.from, to: reach.to + 1 })
@@ -62,6 +66,7 @@ export class Links {
 
   outOf(writer: Run): Link[] {
     return (this.graph.outOf.get(writer.workflowCode) ?? []).flatMap((edge) => {
+      if (edge.window.kind === 'started') return this.started(edge, 'byWriter', writer);
       // A later reader never reaches less far, so the readers of one run are found by bisection.
       const times = this.index.timesOf(edge.downstream, false);
       const reachAt = (index: number): Reach => this.reach(edge, times[index] ?? 0);
@@ -84,6 +89,13 @@ export class Links {
   runsAllDay(workflowCode: string): boolean {
     const times = this.index.timesOf(workflowCode, true);
     return times.length > 1 && (times.at(-1) ?? 0) - (times[0] ?? 0) < times.length * 2 * HOUR;
+  }
+
+  /** These alone follow what happened, since a run that another starts has no slot. */
+  private started(edge: Edge, end: keyof Starts, run: Run): Link[] {
+    const byAsset = edge.window.kind === 'started' && edge.window.asset !== null;
+    const starts = entryOf(this.starts, edge, () => startsAlong(this.index, edge, byAsset));
+    return (starts[end].get(runId(run)) ?? []).map((it) => ({ ...it, edge, strength: 'firm' }));
   }
 
   private link(edge: Edge, writer: Run, reader: Run, reach: Reach): Link {
@@ -124,7 +136,9 @@ export class Links {
     const reach =
       window.kind === 'declared'
         ? this.declaredReach(edge, window.name, at)
-        : this.readReach(edge, at);
+        : window.kind === 'sensor'
+          ? this.sensorReach(edge, window.daysBack, at)
+          : this.readReach(edge, at);
     if (edge.upstream !== edge.downstream) return reach;
     return { ...reach, to: Math.min(reach.to, at - 1) };
   }
@@ -145,6 +159,35 @@ export class Links {
       firmTo: Math.max(awaited, at + lag - noise),
       to,
     };
+  }
+
+  /** With no offset given, the upstream's latest logical date that is not after the reader's own. */
+  private sensorReach(edge: Edge, daysBack: number | null, at: Instant): Reach {
+    const { catalog, zone: shownZone } = this.index.seen;
+    const [writer = null, reader = null] = [edge.upstream, edge.downstream].map((code) =>
+      airflowScheduleOf(catalog.workflows.get(code)?.schedules ?? []),
+    );
+    const writes = this.index.timesOf(edge.upstream, true);
+    let awaited: Instant | undefined;
+    if (daysBack !== null) {
+      const zone = reader?.zone ?? shownZone;
+      const then = plusDays(zone, at, -daysBack);
+      const day = dayNumber(zone, then);
+      const [before, after] = [lastUpTo(writes, then), firstAfter(writes, then)];
+      const onDay = (time?: Instant): boolean =>
+        time !== undefined && dayNumber(zone, time) === day;
+      awaited = onDay(after) && !onDay(before) ? after : before;
+    } else if (writer) {
+      // A DAG that waits for itself can only mean an earlier run.
+      const own = edge.upstream === edge.downstream ? 1 : 0;
+      awaited = runUpTo(writer, logicalDateAt(reader, at) - own).due;
+      // If on ordinary days the wait is over before that run is, the offset reaches further back.
+      const { lag, noise } = this.pace(edge);
+      const known = hasHabit(this.usual(edge.upstream)) && hasHabit(this.usual(edge.downstream));
+      if (known && awaited > at + lag + noise) awaited = lastUpTo(writes, at + lag + noise);
+    } else awaited = lastUpTo(writes, at);
+    if (awaited === undefined) return NO_REACH;
+    return { from: awaited, sureFrom: awaited, sureTo: awaited, firmTo: awaited, to: awaited };
   }
 
   private readReach(edge: Edge, at: Instant): Reach {

@@ -2,13 +2,15 @@ import { entryOf } from '../model/collections';
 import { familyOf } from '../model/family';
 import type { Run } from '../model/run';
 import { HOUR, MINUTE, type Instant } from '../model/time';
+import { restartsOf, type Starting } from './restarts';
 import { workKeyOf, writingOf } from './same-work';
 import type { Snapshot } from './types';
 
-type Known = Pick<
-  Snapshot,
-  'now' | 'catalog' | 'graph' | 'schedulerOf' | 'zone' | 'decisions' | 'lineageOf' | 'runsOf'
->;
+type Known = Starting &
+  Pick<
+    Snapshot,
+    'now' | 'catalog' | 'graph' | 'schedulerOf' | 'zone' | 'decisions' | 'lineageOf' | 'runsOf'
+  >;
 
 interface Search {
   downTo: Instant;
@@ -26,6 +28,8 @@ export class Overwrites {
 
   /** Those that are due by `until`, oldest first. With `wholeTable`, only one replaced table matters. */
   *after(run: Run, until = this.known.now, wholeTable = false): Generator<Run> {
+    const restarts = wholeTable ? [] : restartsOf(this.known, run);
+    if (restarts.length > 0) return yield* restarts.filter(({ at }) => at <= until);
     const keyOf = wholeTable ? ONE_TARGET : this.keyOf(run.workflowCode);
     if (!keyOf) return;
     const key = keyOf(run.at);

@@ -15,6 +15,8 @@ const workKeys = new WeakMap<Family, KeyOf>();
 
 /** Equal for two times when all of the workflow's time parameters resolve alike. */
 export function workKeyOf(family: Family, scheduler: Snapshot['scheduler']): KeyOf {
+  // Python may use the logical date unseen, so no two runs of a DAG are known to do the same work.
+  if (scheduler.kind === 'airflow') return String;
   return entryOf(workKeys, family, () =>
     workKey(family.workflows, scheduler.zone, scheduler.version),
   );

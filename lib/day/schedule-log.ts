@@ -26,6 +26,13 @@ function stillStands(seen: SeenSchedule, schedule: Schedule, changedAt: Instant)
   );
 }
 
+/** When Airflow shifts a delta, its new run stands in for the last slot that was in step. */
+function driftOf({ timetable }: SeenSchedule, schedule: Schedule | undefined): number {
+  const now = schedule?.timetable;
+  if (timetable?.kind !== 'airflow' || now?.kind !== 'airflow') return 0;
+  return typeof now.every === 'number' && now.start !== timetable.start ? now.every : 0;
+}
+
 /** Every schedule as it has been seen, so that editing one or taking it offline erases no miss. */
 export class ScheduleLog {
   private readonly byWorkflow: Map<string, readonly SeenSchedule[]>;
@@ -66,8 +73,9 @@ export class ScheduleLog {
           ?.schedules.find((it) => it.id === seen.scheduleId);
         const changedAt = schedule ? changeTime(schedule) : now;
         if (schedule && stillStands(seen, schedule, changedAt)) continue;
-        const until = Math.max(seen.from, this.lastLook ?? 0);
-        record({ ...seen, until, possiblyUntil: Math.max(until, Math.min(changedAt, now)) });
+        const lastSeen = Math.max(seen.from, this.lastLook ?? 0);
+        const until = Math.max(seen.from, lastSeen - driftOf(seen, schedule));
+        record({ ...seen, until, possiblyUntil: Math.max(lastSeen, Math.min(changedAt, now)) });
       }
     }
     const ids = new Set<string>();

@@ -8,6 +8,7 @@ import { downstreamLink, Links, upstreamLink } from './links';
 import { Overwrites } from './overwrites';
 import { OwnFaults } from './own-faults';
 import type { JointIndex } from './joint-index';
+import type { Starting } from './restarts';
 import { findBadRuns } from './staleness';
 import { TaskFlow } from './task-flow';
 import { TaskTimes } from './task-times';
@@ -45,9 +46,15 @@ export function takeSnapshot(
   const flow = entryOf(flows, graph, () => new TaskFlow({ catalog, graph, lineageOf }));
   const runsOf: Snapshot['runsOf'] = (code, span) => index.runsOf(code, span);
   const schedulerOf: Snapshot['schedulerOf'] = (code) => index.of(code).seen.scheduler;
+  const linked: Omit<Starting, 'catalog'> = {
+    attemptsOf: (instance) => index.of(instance.workflowCode).history.attemptsOf(instance),
+    upstreamsOf: (run) => links.into(run).map(upstreamLink),
+    downstreamsOf: (run) => links.outOf(run).map(downstreamLink),
+  };
   const findingsUnder = (decided: Decisions): Map<string, Finding> => {
     const faults = new OwnFaults(index, decided);
     const overwrites = new Overwrites({
+      ...linked,
       now,
       zone,
       schedulerOf,
@@ -78,9 +85,7 @@ export function takeSnapshot(
           .filter((row) => row.times.length > 0),
       ),
     runById: (id) => index.runById(id),
-    attemptsOf: (instance) => index.of(instance.workflowCode).history.attemptsOf(instance),
-    upstreamsOf: (run) => links.into(run).map(upstreamLink),
-    downstreamsOf: (run) => links.outOf(run).map(downstreamLink),
+    ...linked,
     usualTimes: (code, taskCode) => links.usual(code, taskCode),
   };
 }

@@ -1,4 +1,4 @@
-import type { Edge, Graph } from '../graph/types';
+import { isGuessed, type Edge, type Graph } from '../graph/types';
 import { entryOf } from '../model/collections';
 import { runId, type Run } from '../model/run';
 import { MINUTE, type Instant } from '../model/time';
@@ -216,8 +216,15 @@ class Inquiry {
   }
 
   /** The writer finished after the read began. Where it often does, that is for the audit. */
-  private lateness({ edge, writer, strength }: Link, finishesAt: Instant): number {
+  private lateness({ edge, writer, reader, strength }: Link, finishesAt: Instant): number {
     if (strength === 'loose') return SOUND;
+    if (edge.window.kind === 'started') {
+      // A trigger may outlast the run that it starts. Only one that has gone again is late.
+      const firing = this.evidence.index
+        .attemptsOf(writer)
+        .findLast((it) => it.current && it.taskCode === edge.writingTask);
+      return (firing?.startedAt ?? Infinity) > (reader.instance?.startedAt ?? 0) ? CERTAIN : SOUND;
+    }
     const { links } = this.evidence;
     const { latestEnd, work } = links.usual(edge.upstream, edge.writingTask);
     // A writer with no habit yet is expected to take its working time.
@@ -225,6 +232,9 @@ class Inquiry {
     // Where either side runs all day, any copy of a whole table will do while its writer keeps time.
     const allDay = [edge.upstream, edge.downstream].some((code) => links.runsAllDay(code));
     if (edge.wholeTable && allDay && late <= Math.min((work ?? 0) / 2, CLEARLY_LATE)) return SOUND;
+    // A sensor that passed before a first attempt had ended was waiting for another run.
+    const repeated = writer.instance?.origin !== 'schedule' || writer.instance.runTimes > 1;
+    if (isGuessed(edge) && !repeated) return POSSIBLE;
     if (strength === 'firm') return CERTAIN;
     return late > CLEARLY_LATE ? CERTAIN : late > 0 ? POSSIBLE : SOUND;
   }

@@ -1,6 +1,7 @@
 import type { Workflow } from '../model/catalog';
 import { isFinished, type Instance, type Run, type TaskAttempt } from '../model/run';
 import { within } from '../model/time';
+import { airflowScheduleOf, willCreate } from '../schedule/airflow-timetable';
 import { wallOf, wallToInstant } from '../schedule/zone-offsets';
 import type { Observation } from './observation';
 import type { Slot } from './schedule-log';
@@ -18,6 +19,9 @@ export function emptySlotStatus(workflow: Workflow, slot: Slot, seen: Observatio
   if (pending.queuedSlots.get(workflow.code)?.some((span) => within(span, at))) {
     return ['queued', 'command-queued'];
   }
+  const airflow = airflowScheduleOf(workflow.schedules);
+  if (airflow && willCreate(airflow, pending.triggers.get(workflow.schedules[0]!.id), at, now))
+    return ['queued', now < at + grace ? 'in-grace' : 'trigger-behind'];
   if (seen.lacks.includes('instances') || at < seen.historyFrom) return ['unknown', 'no-history'];
   // When the scheduler's clock goes back, two slots are stored with the same digits.
   const storable = wallToInstant(scheduler.zone, wallOf(scheduler.zone, at)) === at;
@@ -28,7 +32,7 @@ export function emptySlotStatus(workflow: Workflow, slot: Slot, seen: Observatio
     const trigger = pending.triggers.get(id);
     return online && trigger?.catchesUp && (trigger.nextFire ?? Infinity) <= at;
   });
-  if (willFire) return ['queued', 'trigger-behind'];
+  if (willFire && !airflow) return ['queued', 'trigger-behind'];
   return at + grace > seen.knownUntil ? ['unknown', 'source-behind'] : ['missed', null];
 }
 

@@ -63,6 +63,12 @@ export class TaskFlow {
         if (shares && comesAfter(later, earlier)) fed.add(later);
       }
     }
+    // What others wait for is often an empty task at the end, which stands for all before it.
+    const isMarker = ({ task }: FamilyTask): boolean => task.scripts.length === 0 && !task.calls;
+    const sources = [...fed];
+    for (const marker of members.filter(isMarker)) {
+      if (sources.some((earlier) => comesAfter(marker, earlier))) fed.add(marker);
+    }
     for (const { caller } of fed) if (caller) fed.add(caller);
     return new Set([...fed].map(({ task }) => task.code));
   }

@@ -56,7 +56,8 @@ export class TaskTimes {
       return read ? { at, kept: at !== null } : NOT_READ;
     }
     const own = this.attemptOf(run, edge.readingTask);
-    if (edge.kind === 'declared' && own?.state !== 'succeeded') return NOT_READ;
+    const gated = edge.kind === 'declared' && edge.window.kind !== 'started';
+    if (gated && own?.state !== 'succeeded') return NOT_READ;
     const readers = this.readersOf(run, edge, family, own).filter((it) => it.startedAt !== null);
     if (readers.length === 0) {
       // A wait with nothing after it yet has read all that it will.
@@ -78,7 +79,7 @@ export class TaskTimes {
     const working = this.attemptsOf(run).filter(
       ({ taskCode }) => !family.tasks.get(taskCode)?.task.waitsFor.length,
     );
-    if (edge.kind === 'manual') return working;
+    if (edge.kind === 'manual' || edge.window.kind === 'started') return working;
     // What follows a wait may first pass through other waits, or through disabled tasks.
     const siblings = family.tasks.get(edge.readingTask ?? '')?.owner.tasks ?? [];
     const below = new Set([edge.readingTask]);

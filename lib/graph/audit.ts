@@ -36,7 +36,8 @@ const SAMPLED_READS = 5;
 function sameDayTest(version: string): (edge: Edge) => boolean {
   const declared = new Map<string, boolean>();
   return ({ window }) => {
-    if (window.kind === 'usual') return true;
+    if (window.kind === 'usual' || window.kind === 'started') return true;
+    if (window.kind === 'sensor') return !window.daysBack;
     if (window.kind === 'days') return window.last >= 0;
     return entryOf(declared, window.name, () =>
       dependencyWindows(window.name, SAMPLE_NOON, 'UTC', version).some(

@@ -3,6 +3,7 @@ import type { Catalog, Task } from '../model/catalog';
 import { groupBy } from '../model/collections';
 import type { Decisions, EdgeRule } from '../model/decisions';
 import { callersOf, declaredEdges, PLAIN_EDGE } from './declared-edges';
+import { edgesThroughStarted, startedEdges } from './started-edges';
 import { tableEdges } from './table-edges';
 import type { Edge, EdgeWindow, Graph } from './types';
 
@@ -45,12 +46,17 @@ export function buildGraph(
     decisions.confirmedTables,
   );
 
+  const started = startedEdges(catalog);
+  const through = edgesThroughStarted(catalog, started, inferred);
+
   const rules = new Map(decisions.edgeRules.map((rule) => [pairOf(rule), rule]));
   const edges: Edge[] = [];
   const ignored: Edge[] = [];
-  for (const edge of [...declared.edges, ...inferred]) {
+  for (const edge of [...declared.edges, ...started, ...inferred, ...through]) {
     const rule = rules.get(pairOf(edge));
     if (rule?.effect === 'ignore') ignored.push(edge);
+    else if (rule && edge.window.kind === 'sensor')
+      edges.push({ ...edge, window: { kind: 'sensor', daysBack: rule.daysBack } });
     // The scheduler still enforces a declared window, whatever a person says.
     else if (!rule || rule.daysBack === null || edge.kind === 'declared') edges.push(edge);
     else

@@ -1,4 +1,4 @@
-import type { Catalog } from '../model/catalog';
+import { SENSOR_WINDOW, type Catalog } from '../model/catalog';
 import { entryOf } from '../model/collections';
 import { familyOf, isScheduled } from '../model/family';
 import type { Edge, Graph } from './types';
@@ -67,7 +67,10 @@ export function declaredEdges(
               downstream: workflow.code,
               writingTask: dependency.taskCode ?? writer.taskCode,
               readingTask: task.code,
-              window: { kind: 'declared', name: dependency.window },
+              window:
+                dependency.window === SENSOR_WINDOW
+                  ? { kind: 'sensor', daysBack: null }
+                  : { kind: 'declared', name: dependency.window },
               dependency,
               alternatives: clause.filter((other) => other !== dependency),
             });

@@ -1,5 +1,5 @@
 import type { DayRange, TableName, Unread } from '../lineage/types';
-import type { Dependency } from '../model/catalog';
+import type { Dependency, Starter } from '../model/catalog';
 
 /** "`downstream` reads what `upstream` writes", for one reason. A pair can have several. */
 export interface Edge {
@@ -16,6 +16,8 @@ export interface Edge {
   /** What a declared edge was made from. */
   dependency?: Dependency;
   table: TableName | null;
+  /** The code of the workflow that writes the table, once the upstream has started it. */
+  through?: string;
   /** Every run of the writer replaces the whole table. */
   wholeTable?: boolean;
   /** The past days that the reader names, where the writer names none. */
@@ -29,10 +31,18 @@ export interface Edge {
 /** Which of the upstream's runs a downstream run reads. */
 export type EdgeWindow =
   | { kind: 'declared'; name: string }
+  /** An Airflow sensor's one run. Until a person gives `daysBack`, which one is a guess. */
+  | { kind: 'sensor'; daysBack: number | null }
+  /** The run that started it. */
+  | ({ kind: 'started' } & Pick<Starter, 'asset' | 'alone'>)
   /** The upstream's runs on these days, counted from the downstream's. */
   | ({ kind: 'days' } & DayRange)
   /** Those that usually finish between the downstream's previous read and this one. */
   | { kind: 'usual' };
+
+export function isGuessed({ window }: Edge): boolean {
+  return window.kind === 'sensor' && window.daysBack === null;
+}
 
 export interface TableEntry extends TableName {
   /** Workflow codes. */

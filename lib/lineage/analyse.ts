@@ -1,3 +1,4 @@
+import { fillJinja } from './jinja';
 import { readDatax } from './jobs/datax';
 import { readSeatunnel } from './jobs/seatunnel';
 import type { Ledger } from './ledger';
@@ -7,7 +8,7 @@ import { fillParameters } from './scheduler-parameters';
 import { readShell } from './shell/script';
 import { readSql } from './sql/script';
 import { Session } from './sql/session';
-import type { Analysis, AnalysisContext, Script } from './types';
+import type { Analysis, AnalysisContext, JinjaDays, Script } from './types';
 
 export { loadSqlParser } from './sql/parser';
 
@@ -30,7 +31,7 @@ class TaskReader {
     reading.ledger.sendsMail ||= script.sendsMail === true;
     const written = script.file === undefined ? script.text : reading.requireFile(script.file);
     if (written === null) return;
-    const text = this.filled(written);
+    const text = script.jinja ? this.rendered(written, script.jinja) : this.filled(written);
     switch (script.taskType) {
       case 'SQL':
       case 'HIVECLI':
@@ -43,6 +44,8 @@ class TaskReader {
         return readDatax(reading, text);
       case 'SEATUNNEL':
         return readSeatunnel(reading, text);
+      case 'TRUNCATED':
+        return reading.ledger.unread('too-large', text);
       default:
         return reading.ledger.unread('opaque-program', script.taskType);
     }
@@ -51,6 +54,11 @@ class TaskReader {
   private filled(text: string): string {
     checkLength(text.length);
     return fillParameters(text, this.context.parameters);
+  }
+
+  private rendered(text: string, days: JinjaDays): string {
+    checkLength(text.length);
+    return fillJinja(text, days, (tag) => this.reading.ledger.unread('unresolved-name', tag));
   }
 
   private readSqlScript({ dataSource, options, into }: Script, text: string): void {

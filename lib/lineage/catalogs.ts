@@ -72,7 +72,9 @@ export class Catalogs {
   /** With no data source, SQL is taken to run on Hive. */
   ofDataSource(source: DataSource | undefined): Connection {
     if (!source) return this.ofServer('hive', {});
-    return this.connect(source.engine, [source.name], null, `@${source.name.toLowerCase()}`);
+    const { name, engine, database = null } = source;
+    const connection = this.connect(engine || name, [name], database, `@${name.toLowerCase()}`);
+    return engine ? connection : { ...connection, vague: !this.aliases.has(name.toLowerCase()) };
   }
 
   ofServer(name: string, at: { host?: string; port?: string; database?: string }): Connection {

@@ -13,12 +13,18 @@ export interface Script {
   /** Command-line options for the client that runs the SQL text, such as `--database dw`. */
   options?: string;
   sendsMail?: boolean;
+  /** The text is an Airflow template. */
+  jinja?: JinjaDays;
 }
+
+/** The days that a template prints, counted from the day on which the run is due; null if that varies. */
+export type JinjaDays = Record<'logicalDate' | 'intervalEnd', number | null>;
 
 export interface DataSource {
   name: string;
-  /** Lower case: `hive`, `mysql`, `doris`, ... */
+  /** Lower case: `hive`, `mysql`, `doris`, ...; empty when only an alias can tell. */
   engine: string;
+  database?: string;
 }
 
 export interface TableName {

@@ -19,6 +19,8 @@ export interface Trigger {
   nextFire: Instant | null;
   /** It fires every overdue slot when the scheduler comes back. */
   catchesUp: boolean;
+  /** Airflow: the first slot that it has yet to create. Unless it catches up, only the latest follows. */
+  owedFrom?: Instant;
 }
 
 export interface WorkflowAttempt extends TaskAttempt {
@@ -30,6 +32,8 @@ export interface Activity {
   instances: Instance[];
   attempts: WorkflowAttempt[];
   deletedInstanceIds: number[];
+  /** These are all the attempts of these instances, numbered from 1: any others are gone. */
+  renumbered?: boolean;
 }
 
 /** Tells a source which of the rows it gave before may have changed since. */

@@ -33,6 +33,19 @@ export interface Workflow {
   tasks: Task[];
   schedules: Schedule[];
   problems: WorkflowProblem[];
+  /** The tasks of other workflows that start it. */
+  startedBy?: Starter[];
+  /** For an Airflow DAG. */
+  dag?: { catchUp: boolean; maxActiveRuns: number };
+}
+
+export interface Starter {
+  workflowCode: string;
+  taskCode: string;
+  /** The asset that the task updates; null for a task that triggers the workflow by name. */
+  asset: string | null;
+  /** False when the workflow also waits for other assets. */
+  alone: boolean;
 }
 
 export interface Task {
@@ -57,9 +70,12 @@ export interface Dependency {
   workflowCode: string;
   /** Null when the whole workflow must succeed. */
   taskCode: string | null;
-  /** `today`, `last3Hours`, ... */
+  /** `today`, `last3Hours`, ..., or `SENSOR_WINDOW`. */
   window: string;
 }
+
+/** The run for the same logical date, less an offset that Airflow does not store. */
+export const SENSOR_WINDOW = 'logical-date';
 
 export interface Schedule {
   id: string;
@@ -76,7 +92,13 @@ export interface Schedule {
 }
 
 export interface WorkflowProblem {
-  kind: 'bad-crontab' | 'misread-crontab' | 'unknown-zone' | 'malformed-task';
+  kind:
+    | 'bad-crontab'
+    | 'misread-crontab'
+    | 'unknown-zone'
+    | 'malformed-task'
+    | 'import-error'
+    | 'unknown-timetable';
   /** The crontab, zone or task name at fault. */
   subject: string;
 }

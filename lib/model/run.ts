@@ -43,6 +43,8 @@ export interface Instance {
   /** The scheduler does not say which slot it is for, so it is matched by when it was submitted. */
   slotGuessed?: boolean;
   scheduleTime: Instant | null;
+  /** Airflow: the date that it processes. */
+  logicalDate?: Instant;
   /** When it last started from the top; a recovery leaves this alone. */
   startedAt: Instant;
   /** Null until it has finished. */

@@ -1,5 +1,7 @@
+import { logicalDateOf } from '../day/logical-date';
 import { isUnderWay } from '../day/own-faults';
 import type { Finding, Snapshot } from '../day/types';
+import { isGuessed } from '../graph/types';
 import type { Workflow } from '../model/catalog';
 import { familyOf } from '../model/family';
 import { runId, type Run } from '../model/run';
@@ -45,9 +47,10 @@ function warningsFor(
   const warnings: [StepWarning, boolean | undefined][] = [
     ['edited-since', repeatsInstance && instance.version !== workflow.version],
     ['offline', action !== 'wait' && !workflow.online],
-    ['no-schedule-time', repeatsInstance && instance.scheduleTime === null],
+    ['no-schedule-time', repeatsInstance && instance.scheduleTime === null && !workflow.dag],
     ['running-on-bad-input', action === 'wait' && tainted],
     ['restores-newer', reason === 'stale' && causes.length === 0],
+    ['guessed-offset', snapshot.graph.into.get(workflow.code)?.some(isGuessed)],
     ['outranked', repeatsInstance && isOutranked(snapshot, run)],
     [
       'serial-stop',
@@ -78,6 +81,7 @@ export function stepFor(
     workflow: workflow.name,
     projectCode: workflow.project.code,
     project: workflow.project.name,
+    ...(workflow.dag && { logicalDate: logicalDateOf(workflow, run) }),
     instanceId: instance?.id ?? null,
     startedAt: instance?.startedAt ?? null,
     endedAt: instance?.endedAt ?? null,

@@ -4,6 +4,7 @@ import { runId } from '../model/run';
 import { caveatsOf, rowsIn } from './draft-caveats';
 import { collapse } from './draft-collapse';
 import { orderSteps, type Draft } from './draft-order';
+import { withoutDoubleStarts } from './draft-restarts';
 import { isInScope, originMarks, select } from './draft-select';
 import { stepFor } from './draft-step';
 import type { PlanDraft, PlanScope } from './types';
@@ -61,7 +62,8 @@ function fromFindings(snapshot: Snapshot, scope: PlanScope): Body {
       why: finding.chronic ? ('fails-daily' as const) : ('possibly-stale' as const),
       step: stepFor(snapshot, findings, finding),
     }));
-  return { ...orderSteps(snapshot, drafts, coveredBy), offers, marks };
+  const ordered = orderSteps(snapshot, drafts, coveredBy);
+  return { ...ordered, steps: withoutDoubleStarts(snapshot, ordered.steps), offers, marks };
 }
 
 /** Works out a plan. It stores nothing. */

@@ -1,3 +1,4 @@
+import { awaitsStartedRun } from '../day/restarts';
 import type { Snapshot } from '../day/types';
 import { groupBy } from '../model/collections';
 import { hazardsOf } from './hazards';
@@ -47,10 +48,12 @@ function adviceOn(
 export function withChecks(step: Step, state: StepState, snapshot: Snapshot): StepState {
   const advised = { ...step, ...adviceFor(step, state) };
   const { wrongDay, businessDate } = stepDates(snapshot, advised, advised.action);
+  const run = snapshot.runById(step.id);
   const causes: Record<HoldCause, boolean> = {
     stopped: step.reason === 'stopped' || state.verdict?.kind === 'stopped',
     'wrong-day': wrongDay !== null || state.verdict?.kind === 'wrong-day',
     policy: snapshot.decisions.policies.get(step.workflowCode)?.rerun === 'never-unasked',
+    'started-run': run !== null && awaitsStartedRun(snapshot, run),
   };
   const holds = (Object.keys(causes) as HoldCause[]).filter((cause) => causes[cause]);
   const hazards = hazardsOf(snapshot, advised).map((hazard) => hazard.kind);

@@ -47,7 +47,7 @@ export type HoldCause = 'stopped' | 'wrong-day' | 'policy' | 'started-run';
 export type Advice = Pick<Step, 'action' | 'instanceId' | 'warnings'>;
 
 /** A reason for which a step starts only if a person says so of that very step. */
-export type Caution = HoldCause | Hazard['kind'] | 'outranked';
+export type Caution = 'stopped' | 'policy' | Hazard['kind'] | 'outranked';
 
 /** Leave to start a step once, as the preview showed it. */
 export interface Confirmation extends Stamp {

@@ -46,7 +46,11 @@ export type StepWarning =
   /** Starting it while another instance runs stops one of the two. */
   | 'serial-stop'
   /** Repeated only so that an older run's rerun does not leave older data on top. */
-  | 'restores-newer';
+  | 'restores-newer'
+  /** The step before it starts it anew, so starting it too would run it twice. */
+  | 'started-by-upstream'
+  /** Which run its sensor waits for is a guess, and so is its place in the order. */
+  | 'guessed-offset';
 
 /** Plain JSON: a plan stores what it saw, because a rerun overwrites the scheduler's record. */
 export interface Step {
@@ -57,6 +61,8 @@ export interface Step {
   projectCode: string;
   project: string;
   slot: Instant | null;
+  /** For a run of Airflow's. */
+  logicalDate?: Instant;
   instanceId: number | null;
   status: Status;
   startedAt: Instant | null;

@@ -40,6 +40,7 @@ function catalogPrefixer(id: string): (catalog: Catalog) => Catalog {
     code: prefix + it.code,
     project: project(it.project),
     tasks: tasks(it.tasks),
+    startedBy: it.startedBy?.map((each) => ({ ...each, workflowCode: prefix + each.workflowCode })),
   }));
   return remembered<Catalog>((it) => ({
     projects: it.projects.map(project),
@@ -78,6 +79,7 @@ export function prefixed(source: Source, id: string | null): Source {
       return source.historyFrom;
     },
     readCatalog: async () => catalog(await source.readCatalog()),
+    readOutline: async () => catalog(await (source.readOutline ?? source.readCatalog).call(source)),
     async readPending() {
       const pending = await source.readPending();
       const slots = [...pending.queuedSlots].map(

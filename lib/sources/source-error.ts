@@ -27,7 +27,7 @@ interface About {
   kind: SchedulerKind;
 }
 
-const OLDEST_VERSIONS = { dolphinscheduler: '2.0', airflow: '2.2', azkaban: '3.0' };
+const OLDEST_VERSIONS = { dolphinscheduler: '2.0', airflow: '2.8', azkaban: '3.0' };
 
 /** The words that a message about this source needs, in any language. */
 export function wordsFor(
