@@ -4,28 +4,14 @@ import { z } from 'zod';
 import { requestSchema, type PlanRequest } from '@/lib/plan/commands';
 import type { PlanUpdate } from '@/lib/plan/room-types';
 import type { ScopeQuery } from '@/lib/plan/scope';
-import { mayCommand, maySave, resolveScopeFor } from '@/lib/server/access/plan-rights';
+import { mayCommand } from '@/lib/server/access/plan-rights';
 import { currentViewer, viewerOrNull } from '@/lib/server/access/viewer';
 import { openPlan } from '@/lib/server/plans/api';
-import { coveringPlan, savePlan, surroundings } from '@/lib/server/plans/plans';
+import { makePlanFor } from '@/lib/server/plans/make-plan';
 import { handleRequest, type RequestResult } from '@/lib/server/plans/requests';
-import type { Unresolved } from '@/lib/server/plans/resolve-scope';
 
-/** Saves the plan for a scope, unless an open one covers it already. */
-export async function makePlan(
-  query: Partial<ScopeQuery>,
-): Promise<{ id: string } | { problem: Unresolved | 'too-large' }> {
-  const viewer = await currentViewer();
-  const resolved = await resolveScopeFor(viewer, query);
-  if (typeof resolved === 'string') return { problem: resolved };
-  const { snapshot, scope } = resolved;
-  const around = await surroundings();
-  if (!maySave(viewer, snapshot, scope)) {
-    const covering = await coveringPlan(around, scope);
-    return covering ? { id: covering.id } : { problem: 'forbidden' };
-  }
-  const id = await savePlan(around, snapshot, scope, viewer.name);
-  return id === null ? { problem: 'too-large' } : { id };
+export async function makePlan(query: Partial<ScopeQuery>): ReturnType<typeof makePlanFor> {
+  return makePlanFor(await currentViewer(), query);
 }
 
 export type Reply =

@@ -7,6 +7,7 @@ import {
   doneCount,
   type Outcome,
   isContradicted,
+  isLaunched,
   standingHolds,
   type StepProgress,
 } from '@/lib/plan/progress';
@@ -186,16 +187,34 @@ export class PlanWords {
       case 'held':
         return marked
           ? this.t('standing.marked', marked)
-          : this.sentences(standingHolds(state).map((cause) => this.t(`hold.${cause}`)));
+          : this.sentences([
+              ...standingHolds(state).map((cause) => this.t(`hold.${cause}`)),
+              state.launch?.state === 'doubtful' && this.launch(state),
+            ]);
       case 'running':
-        return verdict?.kind === 'running' ? this.verdict(verdict) : this.t('standing.waiting');
+        if (verdict?.kind === 'running') return this.verdict(verdict);
+        return isLaunched(state) ? this.launch(state) : this.t('standing.waiting');
       case 'blocked':
         return heldAbove
           ? this.t('standing.heldAbove', { run: this.runs([heldAbove], lookUp) })
           : this.t('standing.blocked', { runs: this.runs(blockers, lookUp) });
       case 'ready':
-        return '';
+        return this.readiness(state);
     }
+  }
+
+  private launch({ launch }: StepState): string {
+    const { state, at, message = '' } = launch!;
+    return this.t(`launch.${state}`, { time: this.time(at), message });
+  }
+
+  /** Why the executor has not started a step that is ready. */
+  private readiness(state: StepState): string {
+    const { hindrance, confirmed, launch } = state;
+    if (hindrance) return this.t(`hindrance.${hindrance}`);
+    if (!confirmed) return launch && launch.state !== 'unreachable' ? this.launch(state) : '';
+    if (launch?.state === 'unreachable') return this.launch(state);
+    return this.t('standing.confirmed', { by: confirmed.by, time: this.time(confirmed.at) });
   }
 
   /** `count` is the number of its steps, when `stepIds` holds only the first few. */
@@ -204,6 +223,7 @@ export class PlanWords {
     return this.t(`log.${kind}`, {
       by: by ?? this.t('log.someone'),
       steps: this.runs(stepIds, lookUp, count),
+      ...entry.limits,
       text: verdict ? this.verdict(verdict) : (entry.text ?? ''),
     });
   }

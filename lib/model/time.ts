@@ -33,6 +33,10 @@ export function isoInstant(instant: Instant): string {
   return `${new Date(instant).toISOString().slice(0, 19)}Z`;
 }
 
+export function isoOrNull(instant: Instant | null): string | null {
+  return instant === null ? null : isoInstant(instant);
+}
+
 export function within(span: Span, instant: Instant): boolean {
   return instant >= span.from && instant < span.to;
 }

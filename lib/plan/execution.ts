@@ -6,9 +6,14 @@ import type { Step } from './types';
 
 export const DEFAULT_CAP = 4;
 
+/** The holds that a confirmation can lift. The others bar it, or end by themselves. */
+export function liftableHolds(state: StepState): ('stopped' | 'policy')[] {
+  return standingHolds(state).filter((cause) => cause === 'stopped' || cause === 'policy');
+}
+
 export function cautionsOf(step: Advice, state: StepState): Caution[] {
   const outranked = adviceFor(step, state).warnings.filter((warning) => warning === 'outranked');
-  return [...standingHolds(state), ...(state.hazards ?? []), ...outranked];
+  return [...liftableHolds(state), ...(state.hazards ?? []), ...outranked];
 }
 
 function failedAt({ verdict }: StepState): Instant | undefined {

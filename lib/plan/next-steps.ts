@@ -46,7 +46,6 @@ export function mayStart<S extends Candidate>(step: S, situation: Situation<S>):
   return (
     isAsConfirmed(step, state) &&
     canStart(step, state) &&
-    state.launch?.state !== 'doubtful' &&
     unmet(step, sound).length === 0 &&
     !flying(step.id) &&
     isFresh(step.workflowCode) &&

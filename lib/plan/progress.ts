@@ -44,6 +44,11 @@ export function isRejection(verdict: Verdict | undefined): verdict is Rejection 
   return REJECTIONS.some((kind) => kind === verdict?.kind);
 }
 
+/** It has been sent for, and any failure that shows is from before that. */
+export function isLaunched({ launch, verdict }: StepState): boolean {
+  return isInFlight(launch?.state) && !(isRejection(verdict) && verdict.at > launch!.at);
+}
+
 export function isDone(state: StepState): boolean {
   return isVerified(state) || (state.mark !== undefined && state.mark.kind !== 'hold');
 }
@@ -94,11 +99,11 @@ function phaseOf(step: Advice, state: StepState, blocked: boolean): Phase {
   if (isVerified(state)) return 'verified';
   if (state.mark?.kind === 'tick') return 'ticked';
   if (state.mark?.kind === 'hold') return 'held';
-  if (isInFlight(state.launch?.state)) return 'running';
+  if (isLaunched(state)) return 'running';
   const waits = adviceFor(step, state).action === 'wait';
   if (waits && blocked) return 'blocked';
   if (waits || state.verdict?.kind === 'running') return 'running';
-  if (standingHolds(state).length > 0) return 'held';
+  if (standingHolds(state).length > 0 || state.launch?.state === 'doubtful') return 'held';
   return blocked ? 'blocked' : 'ready';
 }
 

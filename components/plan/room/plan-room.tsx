@@ -1,11 +1,15 @@
 'use client';
 
-import { memo, useCallback, useEffect, useRef, useState, type ReactNode } from 'react';
+import { memo, useCallback, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
 import { useSource } from '@/components/shell/source-context';
+import { attentionsOf } from '@/lib/plan/execution';
 import type { StepFilter } from '@/lib/plan/filter';
 import type { Plan, PlanUpdate, PlanWatch } from '@/lib/plan/room-types';
 import { ForecastPanel } from '../forecast-panel';
 import { PlanCaveats } from '../plan-caveats';
+import { AttentionCard } from '../run/attention-card';
+import { RunBar } from '../run/run-bar';
+import { RunDialog } from '../run/run-dialog';
 import { usePlanWords } from '../use-plan-words';
 import { Checklist } from './checklist';
 import { HiddenSteps } from './hidden-steps';
@@ -42,6 +46,7 @@ export function PlanRoom({ id: planId, initial, watch, name, ...made }: PlanRoom
   const [filter, setFilter] = useState<StepFilter>({ text: '', view: 'all' });
   const { outlook } = live.watch;
   const working = room.rows.length > 0 && !live.data.details.closed;
+  const attentions = useMemo(() => attentionsOf(room.rows, room.states), [room.rows, room.states]);
 
   // The same function every time, so that a tick does not wait for the chart to be drawn again.
   const latest = useRef(outbox);
@@ -63,12 +68,14 @@ export function PlanRoom({ id: planId, initial, watch, name, ...made }: PlanRoom
         <div className="space-y-3">
           <HiddenSteps />
           <OutcomeBand finish={finish} />
+          {working && <RunBar waiting={attentions.size} />}
           {working && <ReadyQueue rankOf={rankOf} onShowAll={showAllReady} />}
         </div>
         <div
           id="overview"
           className="space-y-3 max-lg:order-last lg:sticky lg:top-15 lg:row-span-2 lg:max-h-[calc(100dvh-4.5rem)] lg:overflow-y-auto"
         >
+          {working && <AttentionCard attentions={attentions} />}
           {outlook && <News outlook={outlook} />}
           {working && <Forecast {...input} since={made.createdAt} onLanesChange={setLanes} />}
           {outlook && <Offers offers={outlook.offers} />}
@@ -83,6 +90,7 @@ export function PlanRoom({ id: planId, initial, watch, name, ...made }: PlanRoom
       </div>
       <StepPanel />
       <Questions />
+      {room.runChoice && <RunDialog choice={room.runChoice} />}
     </RoomContext>
   );
 }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx';
-import { FlaskConical } from 'lucide-react';
+import { Play } from 'lucide-react';
 import { useEffect, useId, useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { isHidden } from '@/lib/model/hidden';
@@ -28,7 +28,7 @@ interface ReadyQueueProps {
 
 /** What can be started now, most urgent first. Its height is fixed, so the list below never shifts. */
 export function ReadyQueue({ rankOf, onShowAll }: ReadyQueueProps): ReactNode {
-  const { rows, progress, words, stateOf, targets, act, question, outbox } = useRoom();
+  const { rows, progress, words, stateOf, targets, setRunChoice, question, outbox } = useRoom();
   const { t } = words;
   const titleId = useId();
   const [pointing, setPointing] = useState(false);
@@ -64,11 +64,10 @@ export function ReadyQueue({ rankOf, onShowAll }: ReadyQueueProps): ReactNode {
             {t('queue.all', { count: ready.length })}
           </Button>
         )}
-        {targets('simulate', ready).length > 0 && (
-          <Button size="sm" onClick={() => act('simulate', ready)}>
-            <FlaskConical aria-hidden />
-            <span className="@max-xl:hidden">{t('queue.simulate')}</span>
-            <span className="@xl:hidden">{t('queue.simulateShort')}</span>
+        {targets('run', ready).length > 0 && (
+          <Button size="sm" onClick={() => setRunChoice('ready')}>
+            <Play aria-hidden />
+            {t('queue.run')}
           </Button>
         )}
       </div>

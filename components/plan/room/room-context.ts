@@ -1,14 +1,16 @@
 import { createContext, use, useMemo, useState } from 'react';
 import { isHidden } from '@/lib/model/hidden';
 import { applies, applyCommand, isStepCommand, type StepVerb } from '@/lib/plan/commands';
+import { isConfirmable, isInDoubt } from '@/lib/plan/execution';
 import type { PlanData } from '@/lib/plan/plan-data';
-import { canStart, progressOf, type StepProgress } from '@/lib/plan/progress';
+import { progressOf, type StepProgress } from '@/lib/plan/progress';
 import type { StepRow, StepState, StepStates } from '@/lib/plan/room-types';
+import type { RunChoice } from '@/lib/server/plans/run-preview';
 import type { PlanWords } from '../plan-words';
 import type { LivePlan } from './use-live-plan';
 import type { Outbox } from './use-outbox';
 
-export type Verb = StepVerb | 'simulate';
+export type Verb = StepVerb | 'run' | 'cancel' | 'send-again';
 export type Question = { verb: 'skip' | 'hold' | 'note'; stepIds: string[] };
 
 /** The plan as this person sees it, their unsaved changes included, and what they can do to it. */
@@ -18,6 +20,8 @@ export interface RoomView {
   outbox: Outbox;
   words: PlanWords;
   demo: boolean;
+  /** Rerunway may start work in the scheduler. */
+  executable: boolean;
   rows: StepRow[];
   states: StepStates;
   progress: ReadonlyMap<string, StepProgress>;
@@ -27,10 +31,13 @@ export interface RoomView {
   stateOf(id: string): StepState;
   /** Those of the steps that the verb would change. */
   targets(verb: Verb, ids: readonly string[]): string[];
-  /** Asks for a reason first, where the verb needs one. */
+  /** Asks for a reason or a confirmation first, where the verb needs one. */
   act(verb: Verb, ids: readonly string[]): void;
   question: Question | null;
   setQuestion(question: Question | null): void;
+  /** What is being previewed. */
+  runChoice: RunChoice | null;
+  setRunChoice(choice: RunChoice | null): void;
   selection: ReadonlySet<string>;
   select(ids: readonly string[], selected: boolean): void;
   openId: string | null;
@@ -64,11 +71,13 @@ function withUnsaved(
 export function useRoomView(
   given: Pick<RoomView, 'planId' | 'live' | 'outbox' | 'words' | 'demo'>,
 ): RoomView {
-  const { live, outbox, demo } = given;
+  const { live, outbox } = given;
+  const executable = live.watch.outlook?.executable ?? false;
   const { data } = live;
   const { rows } = data.content;
   const { unsaved, name, naming } = outbox;
   const [question, setQuestion] = useState<Question | null>(null);
+  const [runChoice, setRunChoice] = useState<RunChoice | null>(null);
   const [selection, setSelection] = useState<ReadonlySet<string>>(new Set());
   const [openId, open] = useState<string | null>(null);
 
@@ -79,20 +88,18 @@ export function useRoomView(
   );
   const progress = useMemo(() => progressOf(rows, states), [rows, states]);
   const stateOf = (id: string): StepState => states.get(id) ?? {};
-  const idsIn = (pick: (each: Outbox['unsaved'][number]) => boolean): Set<string> =>
-    new Set(
-      unsaved
-        .filter(pick)
-        .flatMap(({ request: { command } }) => ('stepIds' in command ? command.stepIds : [])),
-    );
-  const starting = idsIn(({ request, failure }) => request.command.kind === 'simulate' && !failure);
+  const failedIds = unsaved.flatMap(({ request: { command }, failure }) =>
+    failure && !naming && 'stepIds' in command ? command.stepIds : [],
+  );
 
   function targets(verb: Verb, ids: readonly string[]): string[] {
     if (data.details.closed) return [];
     return ids.filter((id) => {
       const [row, state] = [byId.get(id)!, stateOf(id)];
       if (row.readOnly) return false;
-      if (verb === 'simulate') return demo && canStart(row, state) && !starting.has(id);
+      if (verb === 'run') return executable && isConfirmable(row, state);
+      if (verb === 'send-again') return executable && isInDoubt(state);
+      if (verb === 'cancel') return state.confirmed !== undefined;
       // Ticking many at once must not sweep away a hold or a skip.
       const decided = ['held', 'skipped'].includes(progress.get(id)!.phase);
       if (verb === 'tick' && ids.length > 1 && decided) return false;
@@ -104,12 +111,13 @@ export function useRoomView(
     ...given,
     ...{ rows, states, progress, stateOf, targets, question, setQuestion, selection, openId },
     open: (id) => open(id !== null && isHidden(id) ? null : id),
-    failedIds: naming ? new Set() : idsIn(({ failure }) => failure !== null),
+    ...{ executable, runChoice, setRunChoice, failedIds: new Set(failedIds) },
     rowOf: (id) => byId.get(id),
     act(verb, ids) {
       const stepIds = targets(verb, ids);
       if (stepIds.length === 0) return;
       if (verb === 'skip' || verb === 'hold' || verb === 'note') setQuestion({ verb, stepIds });
+      else if (verb === 'run') setRunChoice(stepIds);
       else outbox.send({ kind: verb, stepIds });
     },
     select(ids, selected) {

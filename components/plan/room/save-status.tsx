@@ -23,13 +23,15 @@ export function SaveStatus(): ReactNode {
         title={t('save.failed', { count: failures.length })}
         action={
           <div className="flex gap-1.5 max-sm:flex-col">
-            <Button
-              size="sm"
-              variant="primary"
-              onClick={nameless ? () => outbox.setNaming(true) : outbox.retry}
-            >
-              {t(nameless ? 'save.giveName' : 'save.retry')}
-            </Button>
+            {failures.some((each) => each !== 'changed') && (
+              <Button
+                size="sm"
+                variant="primary"
+                onClick={nameless ? () => outbox.setNaming(true) : outbox.retry}
+              >
+                {t(nameless ? 'save.giveName' : 'save.retry')}
+              </Button>
+            )}
             <Button size="sm" onClick={outbox.discard}>
               {t('save.discard')}
             </Button>

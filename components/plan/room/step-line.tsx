@@ -1,18 +1,11 @@
 import { clsx } from 'clsx';
-import {
-  ChevronRight,
-  CircleAlert,
-  ExternalLink,
-  FlaskConical,
-  Hand,
-  MessageSquare,
-} from 'lucide-react';
+import { ChevronRight, CircleAlert, ExternalLink, Hand, MessageSquare, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { groupBy } from '@/lib/model/collections';
 import { stepsOn, type Line } from '@/lib/plan/fold';
-import { adviceFor, isContradicted, isDone, isRejection } from '@/lib/plan/progress';
+import { adviceFor, isContradicted, isDone, isLaunched, isRejection } from '@/lib/plan/progress';
 import type { StepRow } from '@/lib/plan/room-types';
 import { PhaseBadge, PHASES } from '../phase-badge';
 import { ActionBadge, StepBadges } from '../step-badges';
@@ -36,7 +29,7 @@ function stepCells(room: RoomView, row: StepRow): Cells {
   const progress = room.progress.get(row.id)!;
   const { verdict, claim, notes, businessDate } = state;
   const done = isDone(state);
-  const rejected = isRejection(verdict) && progress.phase !== 'skipped';
+  const rejected = isRejection(verdict) && progress.phase !== 'skipped' && !isLaunched(state);
   const advice = adviceFor(row, state);
   return {
     meta: [
@@ -121,7 +114,7 @@ export function StepLine({ line, current, onOpen, onSelect }: StepLineProps): Re
     : room.words.run(row);
   const selected = ids.every((id) => room.selection.has(id));
   const tabIndex = current ? 0 : -1;
-  const startable = room.targets('simulate', ids).length > 0;
+  const startable = room.targets('run', ids).length > 0;
   return (
     <div
       className={clsx(
@@ -203,17 +196,17 @@ export function StepLine({ line, current, onOpen, onSelect }: StepLineProps): Re
         </div>
       </div>
       <div className="flex shrink-0 @max-3xl:flex-col-reverse @3xl:mt-2 @3xl:ml-1">
-        {room.demo && (
+        {room.executable && (
           <Button
             variant="ghost"
             size="icon-sm"
-            title={t('verb.simulate')}
-            aria-label={t('verb.simulate')}
+            title={t('verb.run')}
+            aria-label={t('verb.run')}
             tabIndex={tabIndex}
-            onClick={() => room.act('simulate', ids)}
+            onClick={() => room.act('run', ids)}
             className={clsx(!startable && 'invisible')}
           >
-            <FlaskConical aria-hidden />
+            <Play aria-hidden />
           </Button>
         )}
         {row.link && (

@@ -10,7 +10,7 @@ import { Notice } from '@/components/ui/notice';
 import { SidePanel } from '@/components/ui/side-panel';
 import { Skeleton } from '@/components/ui/skeleton';
 import { SECOND } from '@/lib/model/time';
-import { adviceFor, isContradicted, isDone, isRejection } from '@/lib/plan/progress';
+import { adviceFor, isContradicted, isDone, isLaunched, isRejection } from '@/lib/plan/progress';
 import type { StepDetails, StepRow } from '@/lib/plan/room-types';
 import { Chain } from '../chain';
 import { fetchJson } from '../fetch-json';
@@ -46,7 +46,9 @@ function Standing({ row }: { row: StepRow }): ReactNode {
         {words.standing(standing, state, rowOf)}
       </p>
       {claim && <p className="text-muted">{words.t('step.claimed', { by: claim.by })}</p>}
-      {isRejection(verdict) && <Notice tone="warning">{words.verdict(verdict)}</Notice>}
+      {isRejection(verdict) && !isLaunched(state) && (
+        <Notice tone="warning">{words.verdict(verdict)}</Notice>
+      )}
       {verdict?.kind === 'no-complaint' && <p className="text-muted">{words.verdict(verdict)}</p>}
       {notes?.map(({ id, by, at, text }) => (
         <p key={id} className="rounded-md bg-sunken px-2.5 py-1.5">

@@ -8,7 +8,7 @@ import type { LivePlan } from './use-live-plan';
 
 const PATIENCE = 15 * SECOND;
 
-type Failure = Extract<Reply, { refused: string }>['refused'] | 'unreachable';
+export type Failure = Extract<Reply, { refused: string }>['refused'] | 'unreachable';
 
 /** A change that the server has not confirmed. */
 interface Unsaved {
@@ -26,8 +26,15 @@ export interface Outbox {
   setNaming(naming: boolean): void;
   giveName(name: string): void;
   send(command: Command): void;
+  /** Nothing is kept for later: a confirmation must not go out when nobody is looking. */
+  sendOnce(command: Command, seen: number): Promise<Failure | null>;
   retry(): void;
   discard(): void;
+}
+
+function requestOf(command: Command, seen: number): PlanRequest {
+  // `crypto.randomUUID` is missing on plain HTTP, which is how most intranets are served.
+  return { id: crypto.getRandomValues(new Uint32Array(3)).join('-'), seen, command };
 }
 
 function replyTo(planId: string, request: PlanRequest): Promise<Reply | { refused: Failure }> {
@@ -85,12 +92,15 @@ export function useOutbox(planId: string, live: LivePlan, initialName: string | 
       retry();
     },
     send(command) {
-      // `crypto.randomUUID` is missing on plain HTTP, which is how most intranets are served.
-      const id = crypto.getRandomValues(new Uint32Array(3)).join('-');
-      const request = { id, seen: live.data.revision, command };
+      const request = requestOf(command, live.data.revision);
       setUnsaved((all) => [...all, { request, at: now, failure: null }]);
       if (name === null) setFailure(request, 'no-name');
       else void deliver(request);
+    },
+    async sendOnce(command, seen) {
+      const reply = await replyTo(planId, requestOf(command, seen));
+      if ('update' in reply) live.absorb(reply.update);
+      return 'refused' in reply ? reply.refused : null;
     },
     discard() {
       setUnsaved((all) => all.filter((each) => !each.failure));

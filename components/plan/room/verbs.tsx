@@ -3,12 +3,14 @@ import {
   Check,
   CirclePause,
   Ellipsis,
-  FlaskConical,
   Hand,
   LockOpen,
   MessageSquarePlus,
+  Play,
   RotateCw,
+  Send,
   SkipForward,
+  Square,
   Undo2,
   UserRoundX,
   X,
@@ -30,7 +32,9 @@ export const VERBS: { verb: Verb; Icon: LucideIcon; key?: string }[] = [
   { verb: 'undo', Icon: Undo2, key: 'u' },
   { verb: 'use-backfill', Icon: CalendarPlus },
   { verb: 'use-rerun', Icon: RotateCw },
-  { verb: 'simulate', Icon: FlaskConical },
+  { verb: 'run', Icon: Play },
+  { verb: 'cancel', Icon: Square },
+  { verb: 'send-again', Icon: Send },
 ];
 
 export function Key({ children }: { children: ReactNode }): ReactNode {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { dataSourcesOf } from '../../graph/data-sources';
 import { byFrequency } from '../../model/collections';
+import { isoOrNull } from '../../model/time';
 import { stepIds } from '../../plan/commands';
 import {
   cautionsOf,
@@ -16,15 +17,14 @@ import type { Viewer } from '../access/viewer';
 import type { Room } from './room';
 import { isExecutable } from './rows';
 
-export const runChoiceSchema = z.object({
+export const runChoiceSchema = z.strictObject({
   steps: z.union([z.enum(['all', 'ready']), stepIds]).default('all'),
 });
 export type RunChoice = z.infer<typeof runChoiceSchema>['steps'];
 
-export interface PreviewedStep extends Pick<
-  Step,
-  'id' | 'workflow' | 'project' | 'slot' | 'action'
-> {
+export interface PreviewedStep extends Pick<Step, 'id' | 'workflow' | 'project' | 'action'> {
+  /** ISO. */
+  slot: string | null;
   businessDate: string | null;
   /** No step before it is open. */
   ready: boolean;
@@ -83,7 +83,7 @@ export async function runPreviewOf(
   };
   const dataSources: string[] = [];
   for (const step of steps) {
-    const { id, workflow, project, slot } = step;
+    const { id, workflow, project } = step;
     const state = states.get(id) ?? {};
     if (!isChosen(step) || !needsConfirmation(step, state)) continue;
     if (!viewer.canRead(step.projectCode)) {
@@ -91,7 +91,13 @@ export async function runPreviewOf(
       continue;
     }
     const shown = {
-      ...{ id, workflow, project, slot, action: adviceFor(step, state).action },
+      ...{
+        id,
+        workflow,
+        project,
+        slot: isoOrNull(step.slot),
+        action: adviceFor(step, state).action,
+      },
       ...{ businessDate: state.businessDate ?? null, ready: isReady(id) },
       cautions: cautionsOf(step, state),
     };

@@ -6,9 +6,9 @@ import {
   DEFAULT_CAP,
   isConfirmable,
   isInDoubt,
+  liftableHolds,
 } from '../../plan/execution';
 import { withoutConfirmations } from '../../plan/execution-changes';
-import { standingHolds } from '../../plan/progress';
 import type { PlanChange, StepState } from '../../plan/room-types';
 import type { Ledger } from './ledger';
 import type { Author, Refusal } from './requests';
@@ -56,8 +56,9 @@ async function run(
       if (!isConfirmable(step, state)) continue;
       if (changedSince(ledger, seen, [step.id])) return 'changed';
       if (cautionsOf(step, state).length > 0 && !despite.has(step.id)) return 'unread-cautions';
-      const release =
-        standingHolds(state).length > 0 ? { ...stamp, causes: state.holds! } : state.release;
+      const lifted = liftableHolds(state);
+      const causes = [...(state.release?.causes ?? []), ...lifted];
+      const release = lifted.length > 0 ? { ...stamp, causes } : state.release;
       states.set(step.id, { ...state, release, confirmed: confirmationOf(step, state, stamp) });
     }
     if (states.size === 0) return null;
