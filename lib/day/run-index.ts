@@ -40,6 +40,8 @@ export class RunIndex {
   constructor(
     readonly history: History,
     public seen: Observation,
+    /** Without `judging` it is only for showing, and no success is looked into. */
+    private readonly options = { judging: true },
   ) {}
 
   /** The days whose runs are judged: from the history's start to tomorrow, or to its end. */
@@ -228,10 +230,10 @@ export class RunIndex {
   private readonly sorter: Sorter = {
     isNotable: (run) =>
       run.status === 'succeeded'
-        ? this.strays(run)
+        ? this.options.judging && this.strays(run)
         : run.status !== 'upcoming' && run.status !== 'unknown',
     isQuick: ({ workflowCode, status, instance }) => {
-      if (status !== 'succeeded' || !instance?.whole) return false;
+      if (status !== 'succeeded' || !instance?.whole || !this.options.judging) return false;
       const work = this.habitOf(workflowCode, null)?.work ?? 0;
       return work >= MINUTE && (instance.endedAt ?? 0) - instance.startedAt < work * QUICK_SHARE;
     },

@@ -36,29 +36,36 @@ function commonestZone(catalog: Catalog): string | undefined {
 /** Keeps the runs of one open source up to date: the recent days, and old ones that were asked for. */
 export class Feed {
   recent!: RunIndex;
+  /** The latest with tasks, which `recent` lacks until the lookback is loaded. */
+  catalog: Catalog | null = null;
   silentSince: Instant | null = null;
   private old: RunIndex[] = [];
   private recheckFrom = 0;
+  private unsaved: SeenSchedule[] = [];
 
   private constructor(
     readonly source: Source,
     private readonly options: FeedOptions,
   ) {}
 
-  /** Reads just today's instances, so that there is soon something to show. */
+  /** Reads just the schedules and today's instances, so that there is soon something to show. */
   static async open(source: Source, options: FeedOptions): Promise<Feed> {
     const feed = new Feed(source, options);
-    const seen = await feed.look();
+    const seen = await feed.look(() => source.readOutline?.() ?? source.readCatalog());
     const today = { from: feed.dayStart(seen, seen.now, 0), to: Infinity };
     const history = await feed.load(today, false);
-    feed.recent = new RunIndex(history, feed.judged(seen, history));
-    await warm(feed.recent);
+    feed.recent = new RunIndex(history, feed.judged(seen, history), { judging: false });
+    await warm(feed.recent, [feed.recent.dayOf(seen.now)]);
     return feed;
+  }
+
+  async wholeCatalog(): Promise<Catalog> {
+    return (this.catalog ??= await this.source.readCatalog());
   }
 
   /** Reads the whole lookback, with task times. */
   async loadLookback(): Promise<void> {
-    const { seen } = this.recent;
+    const seen = { ...this.recent.seen, catalog: await this.wholeCatalog() };
     const history = await this.load({ from: this.lookbackStart(seen), to: Infinity }, true);
     const index = new RunIndex(history, this.judged(seen, history));
     await warm(index);
@@ -67,12 +74,14 @@ export class Feed {
 
   /** Reads what is new. Nothing changes until `apply` is called. */
   async poll(): Promise<{ catalog: Catalog; apply: () => void }> {
-    const seen = await this.look(this.recent.seen);
+    const seen = await this.look(() => this.source.readCatalog(), this.recent.seen);
+    await this.options.saveSchedules(this.unsaved.splice(0), seen.now);
     const activity = await this.source.readChanges(this.watch(seen));
     const apply = (): void => {
       const { history } = this.recent;
       const from = this.lookbackStart(seen);
       if (from > history.span.from) history.forgetBefore(from);
+      this.catalog = seen.catalog;
       this.advance(seen, activity);
     };
     return { catalog: seen.catalog, apply };
@@ -128,14 +137,17 @@ export class Feed {
     return { ...seen, knownUntil: this.silentSince ?? seen.readAt };
   }
 
-  private async look(previous?: Observation): Promise<Observation> {
+  private async look(
+    readCatalog: () => Promise<Catalog>,
+    previous?: Observation,
+  ): Promise<Observation> {
     const { source } = this;
-    const { settings, schedules, saveSchedules } = this.options;
+    const { settings, schedules } = this.options;
     // Before reading, so that whatever happened by then is in what is read.
     const now = this.options.now();
-    const catalog = await source.readCatalog();
+    const catalog = await readCatalog();
     const pending = await source.readPending();
-    await saveSchedules(schedules.observe(catalog, pending.triggers, now), now);
+    this.unsaved = this.unsaved.concat(schedules.observe(catalog, pending.triggers, now));
     // Given another zone, a feed is opened anew: its history must begin where a day does.
     const given = this.options.zone();
     const zone =
@@ -194,8 +206,7 @@ export class Feed {
 }
 
 /** Works out every day's runs ahead of the first snapshot, pausing so that pages keep answering. */
-async function warm(index: RunIndex): Promise<void> {
-  const { days } = index;
+async function warm(index: RunIndex, days = index.days): Promise<void> {
   let pausedAt = performance.now();
   for (const workflow of index.seen.catalog.workflows.values()) {
     for (const day of days) index.summaryOf(workflow, day);

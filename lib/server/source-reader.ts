@@ -153,6 +153,7 @@ export class SourceReader {
     const feed = (usable && this.feed) || (await this.open());
     if (due) this.validatedAt = performance.now();
 
+    await feed.wholeCatalog();
     if (!this.loaded.scripts) this.readScriptsInBackground(feed);
     if (!this.loaded.lookback) await feed.loadLookback();
     const { catalog, apply } = await feed.poll();
@@ -200,8 +201,8 @@ export class SourceReader {
 
   private readScriptsInBackground(feed: Feed): void {
     const readAll = async (): Promise<void> => {
-      for (let read; read !== feed.recent.seen.catalog;) {
-        read = feed.recent.seen.catalog;
+      for (let read; feed.catalog && read !== feed.catalog;) {
+        read = feed.catalog;
         await this.host.readScripts(this, read);
       }
       this.loaded.scripts = true;

@@ -16,6 +16,8 @@ export interface Source {
   readonly historyFrom: Instant | null;
   /** The same object as last time, unless something changed. */
   readCatalog(): Promise<Catalog>;
+  /** The catalog without tasks, from a source where those would keep the first timeline waiting. */
+  readOutline?(): Promise<Catalog>;
   readPending(): Promise<Pending>;
   /** The instances that belong to the span, then their attempts, a page at a time. */
   readHistory(span: Span, options: { attempts: boolean }): AsyncIterable<Activity>;

@@ -22,6 +22,7 @@ interface Outline {
 }
 
 const NO_END = Date.UTC(9999, 0);
+const NO_BODY: WorkflowBody = { tasks: [], parameters: {}, problems: [] };
 const RELATION_DIGEST = 'COUNT(*) AS total, MAX(id) AS newest, SUM(post_task_version) AS versions';
 
 async function readOutline(connection: Connection): Promise<Outline> {
@@ -117,8 +118,12 @@ export class CatalogReader {
     if (!(Object.keys(outline) as (keyof Outline)[]).some(changed)) return this.latest;
     if (changed('workflows') || changed('relations')) await this.refreshBodies(outline.workflows);
     this.outline = outline;
-    this.latest = this.assemble(outline);
+    this.latest = this.assemble(outline, (code) => this.bodies.get(code)?.body);
     return this.latest;
+  }
+
+  async readWithoutTasks(): Promise<Catalog> {
+    return this.assemble(await readOutline(this.connection), () => NO_BODY);
   }
 
   private async refreshBodies(workflows: Row[]): Promise<void> {
@@ -146,7 +151,7 @@ export class CatalogReader {
     }
   }
 
-  private assemble(outline: Outline): Catalog {
+  private assemble(outline: Outline, bodyOf: (code: string) => WorkflowBody | undefined): Catalog {
     const parameters = groupBy(outline.parameters, (row) => text(row.project_code));
     const projects = new Map<string, Project>();
     for (const row of outline.projects) {
@@ -162,7 +167,7 @@ export class CatalogReader {
     const workflows = new Map<string, Workflow>();
     for (const row of outline.workflows) {
       const [code, projectCode] = [text(row.code), text(row.project_code)];
-      const body = this.bodies.get(code)?.body;
+      const body = bodyOf(code);
       if (!body) continue;
       // The scheduler still fires a workflow whose project row is gone.
       const project = projects.get(projectCode) ?? {

@@ -44,10 +44,11 @@ async function readInstances(
 ): Promise<Seen[]> {
   const { db, zone } = connection;
   const mine = `${ofWorkflow(connection, workflowCode)} AND (${where})`;
-  return (await db.query(selectInstances(connection, mine))).map((row) => ({
-    ...instanceOf(row, zone, catalog),
-    dates: row.origin === 'backfill' ? slotsOf({ backfill: row.asked }, zone) : [],
-  }));
+  return (await db.query(selectInstances(connection, mine))).map((row) => {
+    const instance = instanceOf(row, zone, catalog);
+    const dates = instance.origin === 'backfill' ? slotsOf({ backfill: row.asked }, zone) : [];
+    return { ...instance, dates };
+  });
 }
 
 /** Without these, work that is queued or about to fire would be started a second time. */

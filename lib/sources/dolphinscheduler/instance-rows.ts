@@ -1,8 +1,9 @@
 import type { WorkflowAttempt } from '../../model/activity';
 import type { Catalog } from '../../model/catalog';
-import { isFinished, type Instance } from '../../model/run';
+import { isFinished, ORIGINS, type Instance } from '../../model/run';
 import type { Row } from '../database';
-import { asText, instantIn, text } from '../sql';
+import { code, instantOfWall, integer, packed, wallSeconds } from '../packed-columns';
+import { text } from '../sql';
 import { COMMAND, stateOf } from './codes';
 import type { Connection } from './schema';
 import { startOptions } from './start-options';
@@ -22,62 +23,109 @@ export function selectInstances(connection: Connection, where: string): string {
           THEN restart_time ELSE start_time END`
       : 'start_time';
   const backfill = `command_type = ${COMMAND.COMPLEMENT_DATA} OR history_cmd LIKE 'COMPLEMENT%'`;
-  return `SELECT id, ${asText(db, `${flow}_definition_code`)} AS workflow,
-      ${flow}_definition_version AS version, state + 0 AS state, command_type + 0 AS command, run_times,
-      ${asText(db, 'schedule_time')} AS scheduled, ${asText(db, 'end_time')} AS ended,
-      ${asText(db, `COALESCE(${started}, command_start_time, schedule_time)`)} AS started,
-      CASE WHEN is_sub_${flow} = 1 THEN 'parent' WHEN schedule_time IS NULL THEN 'manual'
-        WHEN ${backfill} THEN 'backfill' ELSE 'schedule' END AS origin,
+  const origin = (name: Instance['origin']): number => ORIGINS.indexOf(name);
+  const cells = packed(db, [
+    'id',
+    code(`${flow}_definition_code`),
+    integer(`${flow}_definition_version`, 0),
+    integer('state'),
+    integer('command_type'),
+    integer('run_times', 1),
+    wallSeconds(db, 'schedule_time'),
+    wallSeconds(db, `COALESCE(${started}, command_start_time, schedule_time)`),
+    wallSeconds(db, 'end_time'),
+    `CASE WHEN is_sub_${flow} = 1 THEN ${origin('parent')}
+      WHEN schedule_time IS NULL THEN ${origin('manual')}
+      WHEN ${backfill} THEN ${origin('backfill')} ELSE ${origin('schedule')} END`,
+  ]);
+  return `SELECT ${cells} AS cells,
       CASE WHEN schedule_time IS NULL OR ${backfill} OR run_times > 1 THEN command_param END AS asked
     FROM ${tables.instance} i WHERE ${where} AND ${isReal(connection)}`;
 }
 
+type InstanceCells = [
+  number,
+  string,
+  number,
+  number,
+  number,
+  number,
+  number,
+  number,
+  number,
+  number,
+];
+
 export function instanceOf(row: Row, zone: string, catalog: Catalog): Instance {
-  const state = stateOf(row.state);
-  const workflowCode = text(row.workflow);
-  const scheduleTime = instantIn(zone, row.scheduled);
-  const startedAt = instantIn(zone, row.started) ?? scheduleTime ?? 0;
+  const [
+    id,
+    workflowCode,
+    version,
+    stateCode,
+    command,
+    runTimes,
+    scheduled,
+    started,
+    ended,
+    origin,
+  ] = JSON.parse(text(row.cells)) as InstanceCells;
+  const state = stateOf(stateCode);
+  const scheduleTime = instantOfWall(zone, scheduled);
+  const startedAt = instantOfWall(zone, started) ?? scheduleTime ?? 0;
   const { whole, ownParameters } = startOptions(
     text(row.asked),
-    catalog.workflows.get(workflowCode),
+    row.asked ? catalog.workflows.get(workflowCode) : undefined,
   );
   // 2.0 can record a run that was stopped in a DEPENDENT task as a success.
-  const cutShort = state === 'succeeded' && Number(row.command) === COMMAND.STOP;
+  const cutShort = state === 'succeeded' && command === COMMAND.STOP;
   return {
-    id: Number(row.id),
+    id,
     workflowCode,
-    version: Number(row.version),
+    version,
     state,
-    origin: row.origin as Instance['origin'],
+    origin: ORIGINS[origin] ?? 'manual',
     whole: whole && !cutShort,
     ownParameters,
     scheduleTime,
     startedAt,
     // A recovery leaves the old end_time in place while it runs.
-    endedAt: isFinished(state) ? Math.max(instantIn(zone, row.ended) ?? 0, startedAt) : null,
-    runTimes: Number(row.run_times ?? 1),
+    endedAt: isFinished(state) ? Math.max(instantOfWall(zone, ended) ?? 0, startedAt) : null,
+    runTimes,
   };
 }
 
 export function selectAttempts({ db, tables, flow }: Connection, where: string): string {
-  return `SELECT t.id, i.id AS instance, ${asText(db, `i.${flow}_definition_code`)} AS workflow,
-      ${asText(db, 't.task_code')} AS task, t.state + 0 AS state, t.flag + 0 AS flag,
-      ${asText(db, 't.start_time')} AS started, ${asText(db, 't.end_time')} AS ended
+  const cells = packed(db, [
+    't.id',
+    'i.id',
+    code(`i.${flow}_definition_code`),
+    code('t.task_code'),
+    integer('t.state'),
+    integer('t.flag', 1),
+    wallSeconds(db, 't.start_time'),
+    wallSeconds(db, 't.end_time'),
+  ]);
+  return `SELECT ${cells} AS cells
     FROM ${tables.attempt} t JOIN ${tables.instance} i ON i.id = t.${flow}_instance_id
     WHERE ${where}`;
 }
 
+type AttemptCells = [number, number, string, string, number, number, number, number];
+
 export function attemptOf(row: Row, zone: string): WorkflowAttempt {
-  const state = stateOf(row.state);
+  const [id, instanceId, workflowCode, taskCode, stateCode, flag, started, ended] = JSON.parse(
+    text(row.cells),
+  ) as AttemptCells;
+  const state = stateOf(stateCode);
   return {
-    id: Number(row.id),
-    instanceId: Number(row.instance),
-    workflowCode: text(row.workflow),
-    taskCode: text(row.task),
+    id,
+    instanceId,
+    workflowCode,
+    taskCode,
     state,
-    current: Number(row.flag ?? 1) === 1,
-    startedAt: instantIn(zone, row.started),
-    endedAt: isFinished(state) ? instantIn(zone, row.ended) : null,
+    current: flag === 1,
+    startedAt: instantOfWall(zone, started),
+    endedAt: isFinished(state) ? instantOfWall(zone, ended) : null,
   };
 }
 

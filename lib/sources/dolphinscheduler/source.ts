@@ -49,6 +49,7 @@ export async function openDolphinScheduler(
         return historyFrom;
       },
       readCatalog: () => catalog.read(),
+      readOutline: () => catalog.readWithoutTasks(),
       readAccounts: () => readAccounts(connection),
       readPending: () => readPending(connection),
       readHistory: (span, wanted) => readHistory(connection, catalog.latest, span, wanted),

@@ -1,0 +1,40 @@
+import type { Instant } from '../model/time';
+import { wallToInstant } from '../schedule/zone-offsets';
+import type { Database } from './database';
+
+// A driver's cost is for each cell, and history has tens of millions of them. So the database joins a
+// row's integers into one JSON array, which is read in a third of the time.
+
+const MYSQL_SECONDS_TO_1970 = 62_167_219_200;
+
+/** An integer, or `otherwise` for NULL. */
+export function integer(expression: string, otherwise = -1): string {
+  return `COALESCE(${expression}, ${otherwise})`;
+}
+
+/** An integer that may be too long for a JavaScript number, and so is read as text. */
+export function code(expression: string): string[] {
+  return [`'"'`, integer(expression), `'"'`];
+}
+
+/** A wall-clock column's digits as seconds since 1970; -1 for NULL and for MySQL's zero date. */
+export function wallSeconds({ engine }: Database, expression: string): string {
+  return integer(
+    {
+      mysql: `TO_SECONDS(${expression}) - ${MYSQL_SECONDS_TO_1970}`,
+      postgresql: `CAST(FLOOR(DATE_PART('epoch', ${expression})) AS BIGINT)`,
+      sqlite: `UNIXEPOCH(SUBSTR(${expression}, 1, 19))`,
+    }[engine],
+  );
+}
+
+export function instantOfWall(zone: string, seconds: number): Instant | null {
+  return seconds === -1 ? null : wallToInstant(zone, seconds * 1000);
+}
+
+/** An expression for the cells as a JSON array. */
+export function packed({ engine }: Database, cells: (string | string[])[]): string {
+  const parts = cells.flatMap((cell, index) => [index === 0 ? `'['` : `','`, cell].flat());
+  parts.push(`']'`);
+  return engine === 'sqlite' ? parts.join(' || ') : `CONCAT(${parts.join(', ')})`;
+}
