@@ -18,7 +18,8 @@ export async function confirmRun(
   room: Room,
   { steps = 'all', ...limits }: { steps?: RunChoice; lanes?: number; cap?: number } = {},
 ): Promise<RequestResult> {
-  const preview = (await runPreviewOf(room, steps, ALL_RIGHTS))!;
+  const preview = await runPreviewOf(room, steps, ALL_RIGHTS);
+  if (!preview) return { refused: 'not-ready' };
   const despite = preview.cautioned.map(({ id }) => id);
   const stepIds = [...preview.steps.map(({ id }) => id), ...despite];
   return ask(room, { kind: 'run', stepIds, despite, ...limits }, preview.revision);
