@@ -13,6 +13,8 @@ import { SourceIndicator } from '@/components/shell/source-indicator';
 import { UserMenu } from '@/components/shell/user-menu';
 import { rootMessages } from '@/lib/i18n/root-messages';
 import { viewerOrNull } from '@/lib/server/access/viewer';
+import { showsRules } from '@/lib/server/follow-on-views';
+import { surroundings } from '@/lib/server/plans/plans';
 import { sourceView } from '@/lib/server/source-view';
 import './globals.css';
 
@@ -49,7 +51,7 @@ export default async function RootLayout({
           <span className="size-5 bg-[url(/icon.svg)] bg-contain" />
           Rerunway
         </Link>
-        {viewer && <Navigation />}
+        {viewer && <Navigation withRules={await showsRules(await surroundings(), viewer)} />}
         <div className="ml-auto flex items-center gap-1">
           {viewer && <SourceIndicator />}
           {viewer?.signedIn && <UserMenu name={viewer.name!} rights={viewer.key} />}

@@ -14,6 +14,7 @@ import { SearchBox } from '@/components/dependencies/search-box';
 import { SearchResults } from '@/components/dependencies/search-results';
 import { TableView } from '@/components/dependencies/table-view';
 import { WorkflowView } from '@/components/dependencies/workflow-view';
+import { RulesButton } from '@/components/rules/rule-links';
 import { SourcePending } from '@/components/shell/source-pending';
 import { Button } from '@/components/ui/button';
 import { EmptyState } from '@/components/ui/empty-state';
@@ -95,6 +96,7 @@ export default async function DependenciesPage({
             />
           )}
         </search>
+        <RulesButton target={workflow?.code} />
         {viewer.admin && !asked && <FolderLink />}
       </div>
       {content()}

@@ -4,9 +4,9 @@ import { refresh } from 'next/cache';
 import { cookies } from 'next/headers';
 import type { z } from 'zod';
 import type { Snapshot } from '@/lib/day/types';
-import { MAX_NAME_LENGTH, NAME_COOKIE } from '@/lib/model/person';
-import { DAY, SECOND } from '@/lib/model/time';
+import { MAX_NAME_LENGTH } from '@/lib/model/person';
 import { mayConfirm, mayRule, maySetPolicy } from '@/lib/server/access/decision-rights';
+import { rememberName } from '@/lib/server/access/remember-name';
 import type { Rights } from '@/lib/server/access/rights';
 import { currentViewer } from '@/lib/server/access/viewer';
 import { now } from '@/lib/server/clock';
@@ -50,11 +50,7 @@ export async function saveEdgeRule(form: FormData): Promise<Outcome> {
     async (into, sourceId, rule) => {
       if (rule.effect === 'undo') return removeEdgeRule(into, sourceId, rule);
       await setEdgeRule(into, sourceId, { ...rule, at: now() });
-      if (signedIn) return;
-      (await cookies()).set(NAME_COOKIE, rule.by, {
-        maxAge: (365 * DAY) / SECOND,
-        sameSite: 'lax',
-      });
+      if (!signedIn) await rememberName(rule.by);
     },
   );
 }

@@ -3,7 +3,10 @@
 import { useTranslations } from 'next-intl';
 import { useState, useTransition, type FormEvent, type ReactNode } from 'react';
 import { Notice } from '@/components/ui/notice';
-import type { Outcome } from './actions';
+import type { Outcome as Known } from './actions';
+
+/** `refused` is already in the viewer's language. */
+type Outcome = Known | { refused: string };
 
 interface DecisionFormProps {
   action(form: FormData): Promise<Outcome>;
@@ -51,7 +54,7 @@ export function DecisionForm({
       </p>
       {outcome && outcome !== 'saved' && (
         <Notice tone="danger" className="mt-2">
-          {t(outcome)}
+          {typeof outcome === 'string' ? t(outcome) : outcome.refused}
         </Notice>
       )}
     </form>

@@ -1,5 +1,6 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
+import { RuleEvidence } from '@/components/rules/rule-links';
 import type { Snapshot } from '@/lib/day/types';
 import type { Edge, EdgeWindow } from '@/lib/graph/types';
 import { familyOf } from '@/lib/model/family';
@@ -53,6 +54,8 @@ export function EdgeEvidence({ snapshot, edge }: { snapshot: Snapshot; edge: Edg
         <KindBadge kind={edge.kind} />
         {edge.table ? (
           <TableLink table={edge.table} />
+        ) : edge.followOn ? (
+          <RuleEvidence snapshot={snapshot} target={edge.downstream} />
         ) : (
           <span className="text-muted">{t(edge.kind)}</span>
         )}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { clockTime } from '@/lib/model/clock-time';
 import { nameSchema } from '@/lib/model/person';
 
 /** Why a form was not saved. Each is also the key of its message. */
@@ -37,11 +38,5 @@ export const tableForm = z.object({ table: key, confirmed: z.stringbool() });
 export const policyForm = z.object({
   workflowCode: key,
   rerun: z.enum(['normal', 'never-unasked', 'latest-only']),
-  // NFKC turns the full-width colon and digits of a Chinese keyboard into plain ones.
-  deadline: z
-    .string()
-    .normalize('NFKC')
-    .trim()
-    .regex(/^(([01]?\d|2[0-3]):[0-5]\d)?$/, 'bad-deadline')
-    .transform((time) => (time ? time.padStart(5, '0') : null)),
+  deadline: clockTime('bad-deadline'),
 });

@@ -9,10 +9,11 @@ const PAGES = [
   { name: 'today', href: '/' },
   { name: 'plans', href: '/plans' },
   { name: 'dependencies', href: '/dependencies' },
+  { name: 'rules', href: '/rules' },
   { name: 'checker', href: '/checker' },
 ] as const;
 
-export function Navigation(): ReactNode {
+export function Navigation({ withRules }: { withRules: boolean }): ReactNode {
   const t = useTranslations('shell.nav');
   const section = `/${usePathname().split('/')[1]}`;
   return (
@@ -20,7 +21,7 @@ export function Navigation(): ReactNode {
       aria-label={t('label')}
       className="flex gap-0.5 max-md:order-last max-md:w-full max-md:pb-2"
     >
-      {PAGES.map(({ name, href }) => (
+      {PAGES.filter(({ name }) => withRules || name !== 'rules').map(({ name, href }) => (
         <Link
           key={name}
           href={href}

@@ -204,7 +204,8 @@ export class Links {
     const usualFrom = ownTable ? (latest ?? at) : Math.min(sincePrevious, latest ?? Infinity);
 
     const { catalog, zone: shownZone } = this.index.seen;
-    const zone = catalog.workflows.get(edge.downstream)?.schedules[0]?.zone ?? shownZone;
+    const ownZone = catalog.workflows.get(edge.downstream)?.schedules[0]?.zone;
+    const zone = edge.followOn ? shownZone : (ownZone ?? shownZone);
     const day = dayNumber(zone, at);
     const startOf = (offset: number): Instant => wallToInstant(zone, (day + offset) * DAY);
     // The day's only load may usually come after its last read; people would still expect it first.

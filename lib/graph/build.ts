@@ -34,7 +34,7 @@ function malformedTasks(catalog: Catalog): Graph['blindSpots'] {
 export function buildGraph(
   catalog: Catalog,
   lineageOf: (task: Task) => Lineage | null,
-  decisions: Pick<Decisions, 'edgeRules' | 'confirmedTables'>,
+  decisions: Pick<Decisions, 'edgeRules' | 'followOns' | 'confirmedTables'>,
 ): Graph {
   const callers = callersOf(catalog);
   const declared = declaredEdges(catalog, callers);
@@ -71,6 +71,13 @@ export function buildGraph(
     const { upstream, downstream, effect } = rule;
     if (effect === 'add' && catalog.workflows.has(upstream) && catalog.workflows.has(downstream)) {
       edges.push({ ...PLAIN_EDGE, kind: 'manual', upstream, downstream, window: windowOf(rule) });
+    }
+  }
+  for (const { target: downstream, upstreams } of decisions.followOns) {
+    const window = { kind: 'days', first: 0, last: 0 } as const;
+    for (const upstream of upstreams) {
+      if (catalog.workflows.has(upstream) && catalog.workflows.has(downstream))
+        edges.push({ ...PLAIN_EDGE, kind: 'manual', upstream, downstream, window, followOn: true });
     }
   }
   return {

@@ -26,6 +26,8 @@ export interface Edge {
   readsUnknownParts: boolean;
   /** Masked excerpts for an inferred edge. */
   evidence: { read: string; write: string } | null;
+  /** It stands for a follow-on rule. */
+  followOn?: true;
 }
 
 /** Which of the upstream's runs a downstream run reads. */

@@ -7,6 +7,7 @@ export interface Decisions {
   /** Runs declared bad, by run id. A run that starts again after the mark is judged afresh. */
   marked: ReadonlyMap<string, Instant>;
   edgeRules: readonly EdgeRule[];
+  followOns: readonly FollowOn[];
   /** Keys of the tables with many writers whose edges someone has confirmed. */
   confirmedTables: ReadonlySet<string>;
   /** By workflow code. */
@@ -25,6 +26,21 @@ export interface EdgeRule {
   at: Instant;
 }
 
+/** "When `upstreams` have succeeded today, start `target`." At most one for a target. */
+export interface FollowOn {
+  target: string;
+  upstreams: string[];
+  /** By code, as they were when it was made. */
+  names: Record<string, string>;
+  /** It may start the target from the one until the other: `HH:mm` in the display zone. */
+  notBefore: string;
+  limit: string;
+  by: string;
+  at: Instant;
+  /** Null while it only orders plans. */
+  on: { by: string; at: Instant } | null;
+}
+
 export interface WorkflowPolicy {
   rerun: 'normal' | 'never-unasked' | 'latest-only';
   /** `HH:mm` in the display zone. */
@@ -35,6 +51,7 @@ export const NO_DECISIONS: Decisions = {
   accepted: new Map(),
   marked: new Map(),
   edgeRules: [],
+  followOns: [],
   confirmedTables: new Set(),
   policies: new Map(),
 };

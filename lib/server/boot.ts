@@ -1,8 +1,10 @@
 import { startExecutor } from '../executor/start';
 import { store } from '../store/store';
 import { accessSettings } from './access/access-settings';
+import { FollowOnRunner } from './follow-on-runner';
 import { log } from './log';
 import { monitor } from './monitor';
+import { surroundings } from './plans/plans';
 import { onShutdown } from './shutdown';
 
 /** Bad settings or an unusable store stop the server; a bad source is explained on its pages. */
@@ -17,4 +19,7 @@ export async function boot(): Promise<void> {
   monitor().start();
   onShutdown(() => monitor().stop());
   await startExecutor();
+  const rules = new FollowOnRunner(await surroundings());
+  rules.start();
+  onShutdown(() => rules.stop(), 10_000);
 }

@@ -133,6 +133,12 @@ export class Monitor {
     return () => this.listeners.delete(listener);
   }
 
+  /** Whether the settings allow starting it, even if its source is down just now. */
+  mayExecute(workflowCode: string): boolean {
+    const reader = this.readerOf(workflowCode);
+    return reader !== undefined && (reader.given?.execute ?? true);
+  }
+
   /** Null while the workflow's source is not open, or may not be commanded. */
   commanderOf(workflowCode: string): Commander | null {
     return this.readerOf(workflowCode)?.feed?.source.commander ?? null;

@@ -1,5 +1,6 @@
 import type { Decisions, EdgeRule, WorkflowPolicy } from '../model/decisions';
 import type { Instant } from '../model/time';
+import { readFollowOns } from './follow-ons';
 import type { Store } from './store';
 
 /** Runs are accepted and marked through plans (see plans.ts); the latest word counts. */
@@ -7,7 +8,8 @@ function latestByRun(rows: { runId: string; at: Date }[]): Map<string, Instant> 
   return new Map(rows.map((row) => [row.runId, row.at.getTime()]));
 }
 
-export async function readDecisions({ db }: Store, sourceId: string): Promise<Decisions> {
+export async function readDecisions(store: Store, sourceId: string): Promise<Decisions> {
+  const { db } = store;
   const where = { sourceId };
   const [accepted, marked, edgeRules, tables, policies] = await Promise.all([
     db.acceptedRun.findMany({ where, orderBy: { at: 'asc' } }),
@@ -24,6 +26,7 @@ export async function readDecisions({ db }: Store, sourceId: string): Promise<De
       effect: rule.effect as EdgeRule['effect'],
       at: rule.at.getTime(),
     })),
+    followOns: await readFollowOns(store, sourceId),
     confirmedTables: new Set(tables.map((table) => table.tableKey)),
     policies: new Map(
       policies.map(({ workflowCode, rerun, deadline }) => [

@@ -2,9 +2,8 @@ import type { Prisma } from '../generated/store-sqlite/client';
 import type { DispatchState } from '../model/dispatch';
 import type { Instant } from '../model/time';
 import type { Order } from '../sources/commander';
+import { created } from './created';
 import type { Store } from './store';
-
-const UNIQUE_VIOLATION = 'P2002';
 
 /** The fields are explained in prisma/models/dispatches.prisma. */
 export interface Dispatch extends Omit<
@@ -40,14 +39,8 @@ function rowOf({ at, order, absentSince, ...rest }: Dispatch): Prisma.DispatchMo
 }
 
 /** False, with nothing stored, when someone else has taken its attempt or its turn. */
-export async function insertDispatch({ db }: Store, dispatch: Dispatch): Promise<boolean> {
-  try {
-    await db.dispatch.create({ data: rowOf(dispatch) });
-    return true;
-  } catch (error) {
-    if ((error as { code?: string }).code === UNIQUE_VIOLATION) return false;
-    throw error;
-  }
+export function insertDispatch({ db }: Store, dispatch: Dispatch): Promise<boolean> {
+  return created(db.dispatch.create({ data: rowOf(dispatch) }));
 }
 
 /** Changes it, unless someone else has since it was read. Gives it as it now stands. */

@@ -77,6 +77,7 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
     expect(await readDecisions(store, 'two')).toEqual(NO_DECISIONS);
     expect(await readDecisions(store, 'one')).toEqual({
       ...NO_DECISIONS,
+      followOns: [],
       edgeRules: [{ ...rule, effect: 'add', daysBack: 2 }],
       confirmedTables: new Set(['hive:ods.log']),
       policies: new Map([['2', { rerun: 'latest-only', deadline: '09:00' }]]),

@@ -78,6 +78,7 @@ export function visibleEdge(veil: Veil, edge: Edge): Edge {
     wholeTable: both ? 'keep' : drop,
     daysRead: both ? 'keep' : drop,
     readsUnknownParts: 'keep',
+    followOn: 'keep',
   });
 }
 

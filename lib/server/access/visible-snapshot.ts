@@ -81,6 +81,10 @@ function visibleDecisions({ veil, graph }: Structure, decisions: Decisions): Dec
     accepted: byRun,
     marked: byRun,
     edgeRules: (all) => all.filter((rule) => veil.sees(rule.downstream) && !hidden(rule.upstream)),
+    followOns: (all) =>
+      all
+        .filter(({ target }) => veil.sees(target))
+        .map((rule) => ({ ...rule, upstreams: rule.upstreams.filter(veil.sees, veil), names: {} })),
     confirmedTables: (all) => new Set([...all].filter((key) => graph.tables.has(key))),
     policies: (all) => new Map([...all].filter(([code]) => veil.sees(code))),
   });

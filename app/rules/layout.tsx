@@ -1,0 +1,1 @@
+export { AllMessages as default } from '@/components/shell/all-messages';
