@@ -4,6 +4,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { RequestHandler } from 'next/dist/server/next';
 import { accessSettings } from '../server/access/access-settings';
 import { log } from '../server/log';
+import { parseWebhook } from '../server/notices/settings';
 import { settings } from '../server/settings';
 import { onShutdown, runShutdownHooks } from '../server/shutdown';
 import { store } from '../store/store';
@@ -44,6 +45,7 @@ export async function serve(): Promise<void> {
   const address = listeningAddress(process.env);
   settings();
   accessSettings();
+  parseWebhook(process.env);
   onShutdown((await store()).close);
 
   // Loading the app starts the executor, so it waits until the port is ours.

@@ -5,6 +5,7 @@ import { FollowOnRunner } from './follow-on-runner';
 import { log } from './log';
 import { monitor } from './monitor';
 import { surroundings } from './plans/plans';
+import { startNotices } from './notices/start';
 import { onShutdown } from './shutdown';
 
 /** Bad settings or an unusable store stop the server; a bad source is explained on its pages. */
@@ -18,6 +19,7 @@ export async function boot(): Promise<void> {
   }
   monitor().start();
   onShutdown(() => monitor().stop());
+  await startNotices();
   await startExecutor();
   const rules = new FollowOnRunner(await surroundings());
   rules.start();

@@ -46,7 +46,11 @@ export class Monitor {
     this.judge = new Judge(this.lineage);
     const host: ReaderHost = {
       ...options,
-      prepare: async () => (this.decided ? undefined : this.reloadDecisions()),
+      // Another server may have stored some. Once there are any, a store that is down stops nothing.
+      prepare: () =>
+        this.readDecisions().catch((error: unknown) => {
+          if (!this.decided) throw error;
+        }),
       zoneFor: (reader) => {
         const leader = this.readers.find((it) => it === reader || it.feed);
         return zone ?? (leader === reader ? null : (leader?.feed?.recent.seen.zone ?? null));
@@ -120,12 +124,9 @@ export class Monitor {
     return this.judge.snapshotOf(indexes.filter((index) => index !== null));
   }
 
-  reloadDecisions(): Promise<void> {
-    return this.decisionsInTurn(async () => {
-      this.judge.decide(await readDecisions(await this.options.store(), this.sourceId));
-      this.decided = true;
-      this.publish();
-    });
+  async reloadDecisions(): Promise<void> {
+    await this.readDecisions();
+    this.publish();
   }
 
   subscribe(listener: () => void): () => void {
@@ -155,6 +156,13 @@ export class Monitor {
 
   demo(): DemoScheduler | null {
     return this.readerNamed(null)?.simulated ?? null;
+  }
+
+  private readDecisions(): Promise<void> {
+    return this.decisionsInTurn(async () => {
+      this.judge.decide(await readDecisions(await this.options.store(), this.sourceId));
+      this.decided = true;
+    });
   }
 
   private readerNamed(id: string | null): SourceReader | undefined {

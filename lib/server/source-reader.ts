@@ -23,7 +23,7 @@ export interface ReaderHost {
   settings: Settings;
   store(): Promise<Store>;
   now(): Instant;
-  /** Called before a source is opened. */
+  /** Called before each read. */
   prepare(): Promise<void>;
   /** The zone in which this reader must cut its days; null if it is the one to choose. */
   zoneFor(reader: SourceReader): string | null;
@@ -147,6 +147,7 @@ export class SourceReader {
   }
 
   private async read(): Promise<void> {
+    await this.host.prepare();
     await this.simulated?.advance();
     const due = this.problem || performance.now() - this.validatedAt > REVALIDATE_EVERY;
     const usable = this.feed && this.aligned && (!due || (await this.feed.source.stillValid()));
@@ -173,7 +174,6 @@ export class SourceReader {
     const { host, given } = this;
     const { settings, now } = host;
     if (settings.badZone) throw new SourceError('bad-zone', settings.badZone);
-    await host.prepare();
     if (!this.feedOptions) {
       // What was seen under another clock must not colour the real record; the demo starts anew.
       const key = settings.replayFrom === null ? this.id : `${this.id} replay`;
