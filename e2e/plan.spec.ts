@@ -314,7 +314,7 @@ test('a step links to its instance in DolphinScheduler, and a hazard names the o
     .getByRole('button', { name: 'export_merchant_billing', exact: true })
     .click();
   await expect(page.getByRole('region', { name: 'Before you repeat it' })).toContainText(
-    /Deletes, then loads.*Its owner in DolphinScheduler is (etl|analytics|bi_team)/,
+    /Deletes, then loads.*Its owner is (etl|analytics|bi_team)/,
   );
   await database.drop();
 });

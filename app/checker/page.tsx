@@ -2,6 +2,7 @@ import type { Metadata } from 'next';
 import { getTranslations } from 'next-intl/server';
 import type { ReactNode } from 'react';
 import { CrontabChecker } from '@/components/checker/crontab-checker';
+import { DagChecker } from '@/components/checker/dag-checker';
 import { ZONE_LIST } from '@/components/checker/fields';
 import { ParameterChecker } from '@/components/checker/parameter-checker';
 import { PageHeader } from '@/components/ui/page-header';
@@ -16,16 +17,25 @@ export async function generateMetadata(): Promise<Metadata> {
 }
 
 /** Needs no source: one that has been read only supplies the defaults. */
-export default async function CheckerPage(): Promise<ReactNode> {
+export default async function CheckerPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ dag?: string | string[] }>;
+}): Promise<ReactNode> {
   const t = await getTranslations('checker');
   const snapshot = await shownSnapshot();
   const zone = snapshot?.zone ?? 'UTC';
-  const scheduler = snapshot?.scheduler ?? { zone, version: NEWEST_VERSION };
+  const scheduler =
+    snapshot?.scheduler.kind === 'dolphinscheduler'
+      ? snapshot.scheduler
+      : { zone, version: NEWEST_VERSION };
+  const { dag = '' } = await searchParams;
   const today = dateOf(now(), zone);
   return (
     <div className="mx-auto max-w-7xl">
       <PageHeader title={t('title')} description={t('description')} />
       <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-2">
+        {snapshot && <DagChecker snapshot={snapshot} asked={String(dag).trim()} />}
         <CrontabChecker date={today} zone={javaId(zone)} />
         <ParameterChecker
           scheduleTime={`${today} 02:00:00`}

@@ -1,8 +1,9 @@
 import { useTranslations } from 'next-intl';
 import type { ReactNode } from 'react';
 import { RuleEvidence } from '@/components/rules/rule-links';
+import { Badge } from '@/components/ui/badge';
 import type { Snapshot } from '@/lib/day/types';
-import type { Edge, EdgeWindow } from '@/lib/graph/types';
+import { isGuessed, type Edge, type EdgeWindow } from '@/lib/graph/types';
 import { familyOf } from '@/lib/model/family';
 import { Excerpt, KindBadge, TableLink } from './parts';
 
@@ -10,6 +11,10 @@ function WindowText({ window }: { window: EdgeWindow }): ReactNode {
   const t = useTranslations('dependencies.window');
   if (window.kind === 'usual') return t('usual');
   if (window.kind === 'declared') return t('declared', { name: window.name });
+  if (window.kind === 'sensor')
+    return window.daysBack === null ? t('guessed') : t('daysBack', { count: window.daysBack });
+  if (window.kind === 'started')
+    return window.asset === null ? t('triggered') : t('asset', { asset: window.asset });
   if (window.first === window.last && window.last <= 0)
     return t('daysBack', { count: Math.abs(window.last) });
   const day = (offset: number): string =>
@@ -29,7 +34,7 @@ export function EdgeEvidence({ snapshot, edge }: { snapshot: Snapshot; edge: Edg
   const declared = edge.kind === 'declared';
   const facts: [string, ReactNode, string?][] = [
     [
-      t(declared ? 'awaited' : 'writer'),
+      t(edge.window.kind === 'started' ? 'starter' : declared ? 'awaited' : 'writer'),
       task(edge.upstream, edge.writingTask),
       edge.evidence?.write,
     ],
@@ -40,6 +45,7 @@ export function EdgeEvidence({ snapshot, edge }: { snapshot: Snapshot; edge: Edg
     ],
     [t('window'), <WindowText key="window" window={edge.window} />],
   ];
+  if (edge.through) facts.push([t('through'), workflows.get(edge.through)?.name]);
   if (edge.alternatives.length > 0) {
     facts.push([
       t('alternatives'),
@@ -52,6 +58,7 @@ export function EdgeEvidence({ snapshot, edge }: { snapshot: Snapshot; edge: Edg
     <li className="rounded-lg border p-3">
       <p className="mb-2 flex flex-wrap items-center gap-2">
         <KindBadge kind={edge.kind} />
+        {isGuessed(edge) && <Badge tone="warning">{t('guessed')}</Badge>}
         {edge.table ? (
           <TableLink table={edge.table} />
         ) : edge.followOn ? (

@@ -11,6 +11,7 @@ interface FocusHeaderProps {
   name: string;
   description: ReactNode;
   schedulerHref?: string | null;
+  scheduler?: string;
 }
 
 export function FocusHeader({
@@ -18,6 +19,7 @@ export function FocusHeader({
   name,
   description,
   schedulerHref,
+  scheduler = '',
 }: FocusHeaderProps): ReactNode {
   const t = useTranslations('dependencies');
   return (
@@ -26,7 +28,7 @@ export function FocusHeader({
         <Button asChild>
           <a href={schedulerHref} target="_blank" rel="noreferrer">
             <ExternalLink aria-hidden />
-            {t('openInScheduler')}
+            {t('openInScheduler', { scheduler })}
           </a>
         </Button>
       )}

@@ -4,6 +4,8 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { SCHEDULER_NAMES } from '@/lib/model/scheduler';
+import { isGuessed } from '@/lib/graph/types';
 import { edgesOn, kindsOf, pairsOf, SIDES, tablesOf, type Side } from '@/lib/graph/pairs';
 import type { Workflow } from '@/lib/model/catalog';
 import { FocusHeader } from './focus-header';
@@ -67,6 +69,7 @@ function Neighbours({
                     kindsOf(pair.edges).map((kind) => <KindBadge key={kind} kind={kind} />)
                   )}
                   {other?.online === false && <Badge tone="warning">{t('offline')}</Badge>}
+                  {pair.edges.some(isGuessed) && <Badge tone="warning">{t('edge.guessed')}</Badge>}
                   {tablesOf(pair.edges).join(' · ')}
                 </p>
               </div>
@@ -122,6 +125,7 @@ export function WorkflowView({
         focus={focus}
         name={workflow.name}
         schedulerHref={schedulerHref}
+        scheduler={SCHEDULER_NAMES[snapshot.schedulerOf(workflow.code).kind]}
         description={
           <p className="wrap-anywhere">
             {!workflow.online && (

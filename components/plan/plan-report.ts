@@ -9,7 +9,7 @@ import {
 } from '@/lib/plan/progress';
 import type { LogEntry, Plan, PlanWatch, SavedStep, StepStates } from '@/lib/plan/room-types';
 import type { Step } from '@/lib/plan/types';
-import type { PlanWords } from './plan-words';
+import { actionKey, type PlanWords } from './plan-words';
 
 export interface PlanRecord {
   plan: Plan;
@@ -55,9 +55,9 @@ function describe(
       project: step.project,
       workflow: step.workflow,
       code: step.workflowCode,
-      slot: step.slot === null ? words.slot(null) : words.format.full(step.slot),
+      slot: words.when(step, step.slot === null ? undefined : words.format.full(step.slot)),
       businessDate: state.businessDate ?? null,
-      action: t(`action.${adviceFor(step, state).action}.label`),
+      action: t(`${actionKey(adviceFor(step, state).action, step.scheduler)}.label`),
       state: t(`phase.${isContradicted(state) ? 'contradicted' : standing.phase}`),
       standing: words.sentences([
         isRejection(verdict) && words.verdict(verdict),
@@ -115,7 +115,7 @@ export function planMarkdown(record: PlanRecord, watch: PlanWatch, words: PlanWo
   const item = (step: SavedStep): string[] => {
     const { action, state, standing, why, notes } = fieldsOf(step);
     const box = isDone(states.get(step.id) ?? {}) ? '[x]' : '[ ]';
-    const facts = [words.slot(step.slot), step.project, action, state, standing].filter(Boolean);
+    const facts = [words.when(step), step.project, action, state, standing].filter(Boolean);
     const number = `${step.position + 1}. `;
     return [
       `${number}${box} **${escaped(step.workflow.trim())}** · ${escaped(facts.join(' · '))}`,

@@ -21,13 +21,22 @@ import type {
   StepState,
   Verdict,
 } from '@/lib/plan/room-types';
-import type { ChainLink, PlanScope, Step } from '@/lib/plan/types';
+import type { Action, ChainLink, PlanScope, Step } from '@/lib/plan/types';
 
 type Explained = Pick<
   Step,
   'reason' | 'chain' | 'failedTasks' | 'startedAt' | 'endedAt' | 'warnings'
 >;
 type RunLookup = (id: string) => Omit<NamedRun, 'id'> | undefined;
+
+/** Where the words for an action are: Airflow has its own. */
+export function actionKey(
+  action: Action,
+  scheduler: Step['scheduler'],
+): `action.${Action}` | `airflow.${Exclude<Action, 'wait' | 'resume'>}` {
+  const isOwn = scheduler === 'airflow' && action !== 'wait' && action !== 'resume';
+  return isOwn ? `airflow.${action}` : `action.${action}`;
+}
 
 /** A plan's facts as sentences, the same on pages and in exports. Times on `date` omit the date. */
 export class PlanWords {
@@ -95,6 +104,17 @@ export class PlanWords {
 
   slot(slot: Instant | null): string {
     return slot === null ? this.t('step.manual') : this.time(slot);
+  }
+
+  /** Its slot, and for a run of Airflow's the logical date beside it. */
+  when(
+    step: Pick<Step, 'slot' | 'scheduler' | 'logicalDate'>,
+    slot = this.slot(step.slot),
+  ): string {
+    const due =
+      step.slot === null && step.scheduler === 'airflow' ? this.t('step.unscheduled') : slot;
+    if (step.logicalDate === undefined) return due;
+    return `${due} · ${this.t('step.logicalDate', { date: this.format.dateTime(step.logicalDate) })}`;
   }
 
   run({ workflow, slot }: Omit<NamedRun, 'id'>): string {

@@ -18,7 +18,7 @@ export function RunSummary({
       <span className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
         <span className="font-medium">{row.workflow}</span>
         <span className="text-xs text-muted tabular-nums">
-          {words.slot(row.slot)} · {row.project}
+          {words.when(row)} · {row.project}
         </span>
         {children}
       </span>

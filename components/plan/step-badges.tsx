@@ -4,7 +4,8 @@ import type { ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import type { Hazard } from '@/lib/plan/hazards';
 import type { Advice, StepRow } from '@/lib/plan/room-types';
-import type { Action, StepWarning } from '@/lib/plan/types';
+import type { Step, StepWarning } from '@/lib/plan/types';
+import { actionKey } from './plan-words';
 import { HazardBadge } from './step-hazards';
 
 /** Without those that a hazard, or the explanation, states already. */
@@ -16,11 +17,12 @@ export function warningsBeside(hazards: Hazard['kind'][], warnings: StepWarning[
   );
 }
 
-export function ActionBadge({ action }: { action: Action }): ReactNode {
-  const t = useTranslations('plan.action');
+export function ActionBadge({ action, scheduler }: Pick<Step, 'action' | 'scheduler'>): ReactNode {
+  const t = useTranslations('plan');
+  const key = actionKey(action, scheduler);
   return (
-    <Badge title={t(`${action}.detail`)} className="text-ink!">
-      {t(`${action}.label`)}
+    <Badge title={t(`${key}.detail`)} className="text-ink!">
+      {t(`${key}.label`)}
     </Badge>
   );
 }
@@ -46,7 +48,7 @@ export function StepBadges({ row, advice = row, hazards = [] }: StepBadgesProps)
   const t = useTranslations('plan.step');
   return (
     <>
-      <ActionBadge action={advice.action} />
+      <ActionBadge action={advice.action} scheduler={row.scheduler} />
       {warningsBeside(hazards, advice.warnings).map((warning) => (
         <WarningBadge key={warning} warning={warning} />
       ))}

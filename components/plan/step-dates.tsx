@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Notice } from '@/components/ui/notice';
 import type { DateValue } from '@/lib/parameters/execution';
 import type { StepDates, StepParameter } from '@/lib/plan/step-dates';
+import { AirflowDatesView } from './airflow-dates';
 import { AzkabanDatesView } from './azkaban-dates';
 import { useNames } from './use-names';
 
@@ -48,6 +49,7 @@ function ParameterRow({ parameter }: { parameter: StepParameter }): ReactNode {
 export function StepDatesView({ dates }: { dates: StepDates }): ReactNode {
   const t = useTranslations('stepFacts.dates');
   const names = useNames();
+  if (dates.airflow) return <AirflowDatesView {...dates.airflow} wrongDay={wrongDay} />;
   if (dates.azkaban) return <AzkabanDatesView dates={dates} azkaban={dates.azkaban} />;
   const { wrongDay, parameters, version } = dates;
   return (

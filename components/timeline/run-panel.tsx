@@ -2,7 +2,8 @@ import { ExternalLink, Flag, Network, SearchX } from 'lucide-react';
 import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import { Fragment, type ReactNode } from 'react';
-import { CrontabWords } from '@/components/checker/crontab-words';
+import { DelayWords } from '@/components/checker/delay-words';
+import { LogicalDate } from '@/components/checker/logical-date';
 import { dependenciesHref } from '@/components/dependencies/href';
 import { Chain } from '@/components/plan/chain';
 import { useSource } from '@/components/shell/source-context';
@@ -14,6 +15,7 @@ import { SidePanel } from '@/components/ui/side-panel';
 import { Skeleton } from '@/components/ui/skeleton';
 import { StatusBadge } from '@/components/ui/status-badge';
 import { useTimeFormat } from '@/components/ui/use-time-format';
+import { SCHEDULER_NAMES } from '@/lib/model/scheduler';
 import { MINUTE, type Instant } from '@/lib/model/time';
 import type { RunRef } from '@/lib/timeline/run-detail';
 import { loadRun, type LoadedRun } from './actions';
@@ -27,6 +29,7 @@ import {
   UpstreamsSection,
   type SectionProps,
 } from './run-sections';
+import { ScheduleFact } from './schedule-fact';
 import { useServerData } from './use-server-data';
 
 /** The status, and in words why it is so and whether anything needs doing. */
@@ -35,7 +38,10 @@ function Standing({ run, open }: SectionProps): ReactNode {
   const format = useTimeFormat();
   const { now } = useSource();
   const problemText = useProblemText();
-  const { status, kind, note, finding, instance, queue } = run;
+  const airflow = useTranslations('airflow');
+  const { status, kind, note, finding, instance, queue, delay } = run;
+  const isDag = run.scheduler === 'airflow';
+  const reworded = isDag && (note === 'dependency' || note === 'only-partial');
   const later = finding?.supersededBy;
   return (
     <div className="space-y-2">
@@ -44,10 +50,19 @@ function Standing({ run, open }: SectionProps): ReactNode {
         {kind !== status && <StatusBadge status={kind} />}
         {instance?.state === 'paused' && <Badge tone="warning">{t('run.paused')}</Badge>}
         {finding?.chronic && <Badge>{t('chronic')}</Badge>}
-        {!run.online && <Badge tone="warning">{t('run.offline')}</Badge>}
+        {!run.online && (
+          <Badge tone="warning">{isDag ? airflow('paused') : t('run.offline')}</Badge>
+        )}
       </div>
-      {note && <p>{t(`note.${note}`)}</p>}
-      {!note && status === 'missed' && <p>{t('run.missed')}</p>}
+      {note && (reworded || !delay) && (
+        <p>{reworded ? airflow(`note.${note}`) : t(`note.${note}`)}</p>
+      )}
+      {delay && !reworded && (
+        <Notice tone="info" title={airflow('why')}>
+          <DelayWords delay={delay} />
+        </Notice>
+      )}
+      {!note && !delay && status === 'missed' && <p>{t('run.missed')}</p>}
       {queue && instance && (
         <p>{t('run.queue', { ...queue, age: format.duration(now - instance.startedAt) })}</p>
       )}
@@ -70,7 +85,9 @@ function Standing({ run, open }: SectionProps): ReactNode {
           })}
         </Notice>
       )}
-      {run.problems.length > 0 && <Notice tone="warning">{problemText(run.problems)}</Notice>}
+      {run.problems.length > 0 && delay?.kind !== 'import-error' && (
+        <Notice tone="warning">{problemText(run.problems)}</Notice>
+      )}
     </div>
   );
 }
@@ -79,16 +96,16 @@ function Facts({ run }: { run: LoadedRun }): ReactNode {
   const t = useTranslations('today.run');
   const format = useTimeFormat();
   const { now } = useSource();
+  const airflow = useTranslations('airflow');
   const { slot, crontab, instance, usualWork } = run;
+  const isDag = run.scheduler === 'airflow';
+  const when = slot !== null && `${format.full(slot)} ${format.offset(slot)}`;
+  const origin = instance?.origin ?? 'schedule';
   const facts = {
-    slot: slot === null ? t('noSlot') : `${format.full(slot)} ${format.offset(slot)}`,
-    crontab: crontab && (
-      <>
-        <code className="text-xs">{crontab}</code> {run.crontabZone}
-        <br />
-        <CrontabWords crontab={crontab} zone={run.crontabZone ?? undefined} />
-      </>
-    ),
+    slot: !isDag && (when || t('noSlot')),
+    due: isDag && (when || airflow('noSlot')),
+    logicalDate: isDag && <LogicalDate at={run.logicalDate ?? null} />,
+    crontab: crontab && <ScheduleFact run={run} crontab={crontab} />,
     started: instance && format.full(instance.startedAt),
     ended: instance?.endedAt && format.full(instance.endedAt),
     [instance?.endedAt ? 'took' : 'elapsed']:
@@ -98,7 +115,9 @@ function Facts({ run }: { run: LoadedRun }): ReactNode {
       instance &&
       [
         `#${instance.id}`,
-        t(`origin.${instance.origin}`),
+        isDag && (origin === 'manual' || origin === 'backfill')
+          ? airflow(`origin.${origin}`)
+          : t(`origin.${origin}`),
         instance.runTimes > 1 && t('runTimes', { count: instance.runTimes }),
       ]
         .filter(Boolean)
@@ -114,7 +133,11 @@ function Facts({ run }: { run: LoadedRun }): ReactNode {
         ([name, value]) =>
           value && (
             <Fragment key={name}>
-              <dt className="text-muted">{t(`fact.${name as 'slot'}`)}</dt>
+              <dt className="text-muted">
+                {name === 'due' || name === 'logicalDate'
+                  ? airflow(name)
+                  : t(`fact.${name as 'slot'}`)}
+              </dt>
               <dd className="wrap-anywhere">{value}</dd>
             </Fragment>
           ),
@@ -128,6 +151,7 @@ function Links({ run }: { run: LoadedRun }): ReactNode {
   const { demo } = useSource().status;
   const format = useTimeFormat();
   const workflow = run.workflowCode;
+  const scheduler = SCHEDULER_NAMES[run.scheduler];
   const minute = (at: Instant): string => `${format.date(at)}T${format.time(at)}`;
   // The whole day would declare the workflow's other runs bad too.
   const span =
@@ -140,7 +164,7 @@ function Links({ run }: { run: LoadedRun }): ReactNode {
         <Button asChild size="sm">
           <a href={run.link} target="_blank" rel="noreferrer">
             <ExternalLink aria-hidden />
-            {t('openInScheduler')}
+            {t('openInScheduler', { scheduler })}
           </a>
         </Button>
       )}
@@ -158,7 +182,11 @@ function Links({ run }: { run: LoadedRun }): ReactNode {
           </Link>
         </Button>
       )}
-      {!run.link && !demo && <p className="w-full text-xs text-muted">{t('noLink')}</p>}
+      {!run.link && !demo && (
+        <p className="w-full text-xs text-muted">
+          {t(run.scheduler === 'dolphinscheduler' ? 'noLink' : 'noApi', { scheduler })}
+        </p>
+      )}
     </div>
   );
 }

@@ -66,6 +66,13 @@ function List<T>({ list, children }: { list: Capped<T>; children(item: T): React
 
 const whole = <T,>(items: T[]): Capped<T> => ({ items, total: items.length });
 
+function useLogicalText(): (run: RunRef) => string | undefined {
+  const t = useTranslations('airflow');
+  const format = useTimeFormat();
+  return ({ logicalDate }) =>
+    logicalDate === undefined ? undefined : t('logical', { date: format.dateTime(logicalDate) });
+}
+
 function RunButton({
   target,
   detail,
@@ -73,6 +80,7 @@ function RunButton({
   open,
 }: SectionProps & { target: RunRef; detail: string }): ReactNode {
   const format = useTimeFormat();
+  const logical = useLogicalText();
   return (
     <button
       type="button"
@@ -83,7 +91,9 @@ function RunButton({
       <span className="min-w-0 flex-1">
         <span className="block wrap-anywhere">{target.workflow}</span>
         <span className="block text-xs text-muted wrap-anywhere">
-          {format.timeOn(target.at, run.date)} · {detail}
+          {[format.timeOn(target.at, run.date), logical(target), detail]
+            .filter(Boolean)
+            .join(' · ')}
         </span>
       </span>
       <StatusBadge status={target.kind} />
@@ -93,18 +103,21 @@ function RunButton({
 
 export function AwaitedSection(props: SectionProps): ReactNode {
   const t = useTranslations('today.run');
+  const ties = useTranslations('airflow.edge');
   const { awaited } = props.run;
   if (awaited.length === 0) return null;
   return (
     <Section title={t('awaited')}>
       <List list={whole(awaited)}>
-        {({ workflow, window, run }) =>
+        {({ workflow, window, tie, run }) =>
           run ? (
-            <RunButton {...props} target={run} detail={t('window', { window })} />
+            <RunButton {...props} target={run} detail={tie ? ties(tie) : t('window', { window })} />
           ) : (
             <p className="px-2.5 py-1.5 wrap-anywhere">
               {workflow}
-              <span className="block text-xs text-warning">{t('noRunInWindow', { window })}</span>
+              <span className="block text-xs text-warning">
+                {t('noRunInWindow', { window: tie ? ties(tie) : window })}
+              </span>
             </p>
           )
         }
@@ -115,6 +128,7 @@ export function AwaitedSection(props: SectionProps): ReactNode {
 
 export function UpstreamsSection(props: SectionProps): ReactNode {
   const t = useTranslations('today.run');
+  const ties = useTranslations('airflow.edge');
   const { upstreams } = props.run;
   return (
     <Section title={t('upstreams')} count={upstreams.total}>
@@ -126,7 +140,11 @@ export function UpstreamsSection(props: SectionProps): ReactNode {
             <RunButton
               {...props}
               target={upstream}
-              detail={t(`edge.${upstream.edge}`, { table: upstream.table ?? '' })}
+              detail={
+                upstream.tie
+                  ? ties(upstream.tie)
+                  : t(`edge.${upstream.edge}`, { table: upstream.table ?? '' })
+              }
             />
           )}
         </List>
@@ -229,6 +247,7 @@ function centre(button: HTMLButtonElement | null): void {
 export function SiblingsSection({ run, open }: SectionProps): ReactNode {
   const t = useTranslations('today.run');
   const format = useTimeFormat();
+  const logical = useLogicalText();
   const { items, total } = run.siblings;
   if (total < 2) return null;
   const timeOf =
@@ -243,6 +262,7 @@ export function SiblingsSection({ run, open }: SectionProps): ReactNode {
             key={sibling.id}
             ref={sibling.id === run.id ? centre : undefined}
             type="button"
+            title={logical(sibling)}
             aria-current={sibling.id === run.id}
             onClick={() => open(sibling)}
             className="flex h-7 items-center gap-1.5 rounded px-1.5 text-xs tabular-nums -outline-offset-2 hover:bg-sunken aria-current:bg-accent-soft aria-current:font-semibold"

@@ -74,6 +74,7 @@ export function stepFor(
   const { tasks, workflows } = familyOf(catalog, workflow);
   const action = actionFor(finding);
   const attempts = instance && status !== 'succeeded' ? snapshot.attemptsOf(instance) : [];
+  const scheduler = snapshot.schedulerOf(workflowCode).kind;
   const { work } = snapshot.usualTimes(workflowCode);
   return {
     id: runId(run),
@@ -81,6 +82,7 @@ export function stepFor(
     workflow: workflow.name,
     projectCode: workflow.project.code,
     project: workflow.project.name,
+    ...(scheduler !== 'dolphinscheduler' && { scheduler }),
     ...(workflow.dag && { logicalDate: logicalDateOf(workflow, run) }),
     instanceId: instance?.id ?? null,
     startedAt: instance?.startedAt ?? null,

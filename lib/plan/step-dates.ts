@@ -16,6 +16,7 @@ import {
 import { priorityOf, timeUses, type ParameterSource, type TimeUse } from '../parameters/time-uses';
 import { dayNumber } from '../schedule/java-calendar';
 import { wallOf, wallTime } from '../schedule/zone-offsets';
+import { airflowDates, type AirflowDates } from './airflow-dates';
 import { azkabanDates, type AzkabanDates } from './azkaban-dates';
 import { hasLineage, instanceOf, taskNames, tasksToRun } from './step-tasks';
 import type { Action, Step } from './types';
@@ -59,6 +60,7 @@ export interface StepDates {
   parameters: StepParameter[];
   /** Set when the scheduler would process another day than the slot's: hold the step. */
   wrongDay: WrongDay | null;
+  airflow?: AirflowDates;
   azkaban?: AzkabanDates;
 }
 
@@ -67,9 +69,10 @@ const VERIFIED_VERSIONS = ['2.0.5', '3.2', '3.2.2'];
 const usesByFamily = new WeakMap<Family, TimeUse[]>();
 
 export function stepDates(snapshot: Snapshot, step: Step, action: Action): StepDates {
-  if (snapshot.schedulerOf(step.workflowCode).kind === 'azkaban')
-    return azkabanDates(snapshot, step, action);
-  const { catalog, scheduler, now } = snapshot;
+  const scheduler = snapshot.schedulerOf(step.workflowCode);
+  if (scheduler.kind === 'azkaban') return azkabanDates(snapshot, step, action);
+  if (scheduler.kind === 'airflow') return airflowDates(snapshot, step, action);
+  const { catalog, now } = snapshot;
   const { zone, version } = scheduler;
   const workflow = catalog.workflows.get(step.workflowCode);
   const instance = instanceOf(snapshot, step);

@@ -1,6 +1,7 @@
 import type { Lack, Reason } from '../day/types';
 import type { BlindSpot, Edge } from '../graph/types';
 import type { Status } from '../model/run';
+import type { SchedulerKind } from '../model/scheduler';
 import type { Instant, Span } from '../model/time';
 
 /** What a plan is asked to cover. */
@@ -61,6 +62,8 @@ export interface Step {
   projectCode: string;
   project: string;
   slot: Instant | null;
+  /** Absent for DolphinScheduler. */
+  scheduler?: SchedulerKind;
   /** For a run of Airflow's. */
   logicalDate?: Instant;
   instanceId: number | null;

@@ -1,6 +1,7 @@
+import { logicalDateOf } from '../day/logical-date';
 import type { Finding, Reason, RunLink, Snapshot } from '../day/types';
-import type { Edge } from '../graph/types';
-import type { Workflow, WorkflowProblem } from '../model/catalog';
+import { isGuessed, type Edge } from '../graph/types';
+import { SENSOR_WINDOW, type Workflow, type WorkflowProblem } from '../model/catalog';
 import { groupBy } from '../model/collections';
 import {
   isFinished,
@@ -11,9 +12,12 @@ import {
   type Status,
   type TaskAttempt,
 } from '../model/run';
+import type { SchedulerKind } from '../model/scheduler';
 import { dateOf, daySpan, type Instant } from '../model/time';
+import type { Timetable } from '../model/timetable';
 import { chainOf } from '../plan/draft-chain';
 import type { ChainLink } from '../plan/types';
+import { delayOfRun, type Delay } from './dag-delay';
 import { KINDS, kindOf, type Kind } from './kinds';
 
 const LIST_LIMIT = 100;
@@ -24,8 +28,13 @@ export interface RunRef {
   id: string;
   workflow: string;
   at: Instant;
+  /** For a run of Airflow's. */
+  logicalDate?: Instant;
   kind: Kind;
 }
+
+/** What ties two of Airflow's runs together. `guessed` is a sensor whose offset nobody has given. */
+type Tie = 'guessed' | 'sensor' | 'started';
 
 /** The first items of a list, and the length of all of it. */
 export interface Capped<T> {
@@ -47,6 +56,7 @@ export interface TaskDetail {
 export interface Awaited {
   workflow: string;
   window: string;
+  tie?: Tie;
   /** The least healthy of its runs in that window; null when it has none. */
   run: RunRef | null;
 }
@@ -63,6 +73,10 @@ export interface RunDetail extends RunRef {
   date: string;
   slot: Instant | null;
   crontab: string | null;
+  /** Absent for a crontab of Quartz's. */
+  timetable?: Timetable;
+  scheduler: SchedulerKind;
+  delay: Delay | null;
   /** The zone in which the crontab is read, when it is not the display zone. */
   crontabZone: string | null;
   status: Status;
@@ -82,15 +96,24 @@ export interface RunDetail extends RunRef {
   queue: { position: number; length: number } | null;
   tasks: Capped<TaskDetail>;
   /** The least healthy first. */
-  upstreams: Capped<RunRef & { edge: Edge['kind']; table: string | null }>;
+  upstreams: Capped<RunRef & { edge: Edge['kind']; table: string | null; tie?: Tie }>;
   /** The workflow's runs on the same day, around this one. */
   siblings: Capped<RunRef>;
 }
 
 function refOf(snapshot: Snapshot, run: Run): RunRef {
   const id = runId(run);
-  const workflow = snapshot.catalog.workflows.get(run.workflowCode)?.name ?? run.workflowCode;
-  return { id, workflow, at: run.at, kind: kindOf(run, snapshot.findings.get(id)) };
+  const workflow = snapshot.catalog.workflows.get(run.workflowCode);
+  return {
+    ...{ id, at: run.at, kind: kindOf(run, snapshot.findings.get(id)) },
+    workflow: workflow?.name ?? run.workflowCode,
+    logicalDate: logicalDateOf(workflow, run),
+  };
+}
+
+function tieOf(edge: Edge): Tie | undefined {
+  const { kind } = edge.window;
+  return isGuessed(edge) ? 'guessed' : kind === 'sensor' || kind === 'started' ? kind : undefined;
 }
 
 function tasksOf(workflow: Workflow, attempts: TaskAttempt[]): TaskDetail[] {
@@ -132,12 +155,14 @@ function awaitedOf(
     const link = links.find(
       ({ edge }) =>
         edge.upstream === workflowCode &&
-        edge.window.kind === 'declared' &&
-        edge.window.name === window,
+        (edge.window.kind === 'declared'
+          ? edge.window.name === window
+          : edge.window.kind === 'sensor'),
     );
     return {
       workflow: snapshot.catalog.workflows.get(workflowCode)?.name ?? workflowCode,
       window,
+      tie: link ? tieOf(link.edge) : window === SENSOR_WINDOW ? 'guessed' : undefined,
       run: link ? refOf(snapshot, link.run) : null,
     };
   });
@@ -199,8 +224,8 @@ export function runDetail(snapshot: Snapshot, id: string): RunDetail | null {
   const tasks = tasksOf(workflow, attempts);
   const links = leastHealthyFirst(snapshot, snapshot.upstreamsOf(run));
   const upstreams = [...groupBy(links, (link) => runId(link.run)).values()].map(([link]) => link!);
-  const crontabZone =
-    workflow.schedules.find((schedule) => schedule.crontab === crontab)?.zone ?? snapshot.zone;
+  const schedule = workflow.schedules.find((it) => it.crontab === crontab);
+  const crontabZone = schedule?.zone ?? snapshot.zone;
   return {
     ...refOf(snapshot, run),
     workflowCode: workflow.code,
@@ -213,6 +238,9 @@ export function runDetail(snapshot: Snapshot, id: string): RunDetail | null {
     date,
     slot,
     crontab,
+    timetable: schedule?.timetable,
+    scheduler: snapshot.schedulerOf(workflow.code).kind,
+    delay: delayOfRun(snapshot, workflow, run),
     crontabZone: crontabZone === snapshot.zone ? null : crontabZone,
     status,
     note,
@@ -228,6 +256,7 @@ export function runDetail(snapshot: Snapshot, id: string): RunDetail | null {
       items: upstreams.slice(0, LIST_LIMIT).map(({ run, edge }) => ({
         ...refOf(snapshot, run),
         edge: edge.kind,
+        tie: tieOf(edge),
         table: edge.table?.name ?? null,
       })),
       total: upstreams.length,

@@ -1,3 +1,4 @@
+import { logicalDateOf } from '../day/logical-date';
 import type { DayRow, Snapshot } from '../day/types';
 import { runId, STATUSES, type Run, type Status } from '../model/run';
 import { isoInstant, type Instant } from '../model/time';
@@ -17,6 +18,8 @@ interface ListedRun {
   workflow: string;
   project: string;
   slot: string | null;
+  /** For a run of Airflow's. */
+  logicalDate?: string | null;
   status: Status;
   note: Run['note'];
   stale: boolean;
@@ -73,6 +76,7 @@ function listed(snapshot: Snapshot, { at, code, nth }: Place, { workflow }: DayR
     workflow: workflow.name,
     project: workflow.project.name,
     slot: iso(run.slot),
+    ...(workflow.dag && { logicalDate: iso(logicalDateOf(workflow, run)) }),
     status: run.status,
     note: run.note,
     stale: finding?.reason === 'stale' && finding.certain,

@@ -8,6 +8,7 @@ import { stepsOn, type Line } from '@/lib/plan/fold';
 import { adviceFor, isContradicted, isDone, isLaunched, isRejection } from '@/lib/plan/progress';
 import type { StepRow } from '@/lib/plan/room-types';
 import { PhaseBadge, PHASES } from '../phase-badge';
+import { SCHEDULER_NAMES } from '@/lib/model/scheduler';
 import { ActionBadge, StepBadges } from '../step-badges';
 import { useRoom, type RoomView } from './room-context';
 import { TickBox } from './tick-box';
@@ -33,7 +34,7 @@ function stepCells(room: RoomView, row: StepRow): Cells {
   const advice = adviceFor(row, state);
   return {
     meta: [
-      words.slot(row.slot),
+      words.when(row),
       businessDate && words.t('step.businessDate', { date: businessDate.slice(5) }),
       row.project,
     ]
@@ -82,7 +83,9 @@ function foldCells(room: RoomView, rows: StepRow[]): Cells {
       <>
         <Badge tone="accent">{words.t('fold.runs', { count: rows.length })}</Badge>
         {actions.size > 1
-          ? [...actions].map((action) => <ActionBadge key={action} action={action} />)
+          ? [...actions].map((action) => (
+              <ActionBadge key={action} action={action} scheduler={rows[0]!.scheduler} />
+            ))
           : next.badges}
       </>
     ),
@@ -214,8 +217,12 @@ export function StepLine({ line, current, onOpen, onSelect }: StepLineProps): Re
             asChild
             variant="ghost"
             size="icon-sm"
-            title={t('step.open')}
-            aria-label={t('step.open')}
+            title={t('step.open', {
+              scheduler: SCHEDULER_NAMES[row.scheduler ?? 'dolphinscheduler'],
+            })}
+            aria-label={t('step.open', {
+              scheduler: SCHEDULER_NAMES[row.scheduler ?? 'dolphinscheduler'],
+            })}
           >
             <a href={row.link} target="_blank" rel="noreferrer" tabIndex={tabIndex}>
               <ExternalLink aria-hidden />

@@ -16,6 +16,8 @@ import { Chain } from '../chain';
 import { fetchJson } from '../fetch-json';
 import { PhaseBadge } from '../phase-badge';
 import { ShortList } from '../side-card';
+import { SCHEDULER_NAMES } from '@/lib/model/scheduler';
+import { actionKey } from '../plan-words';
 import { ActionBadge, WarningBadge, warningsBeside } from '../step-badges';
 import { StepDatesView } from '../step-dates';
 import { StepHazards } from '../step-hazards';
@@ -101,6 +103,7 @@ function StepBody({ row }: { row: StepRow }): ReactNode {
     null,
   );
   const link = data?.link ?? row.link;
+  const scheduler = SCHEDULER_NAMES[row.scheduler ?? 'dolphinscheduler'];
   const fault = words.fault(row);
   return (
     <div className="space-y-5">
@@ -111,7 +114,8 @@ function StepBody({ row }: { row: StepRow }): ReactNode {
       </Section>
       <Section title={t('panel.todo')}>
         <p>
-          <ActionBadge action={action} /> {t(`action.${action}.detail`)}
+          <ActionBadge action={action} scheduler={row.scheduler} />{' '}
+          {t(`${actionKey(action, row.scheduler)}.detail`)}
         </p>
         {warningsBeside(state.hazards ?? [], warnings).map((warning) => (
           <p key={warning}>
@@ -133,7 +137,7 @@ function StepBody({ row }: { row: StepRow }): ReactNode {
             <Button asChild size="sm">
               <a href={link} target="_blank" rel="noreferrer">
                 <ExternalLink aria-hidden />
-                {t('step.open')}
+                {t('step.open', { scheduler })}
               </a>
             </Button>
           )}
@@ -144,7 +148,11 @@ function StepBody({ row }: { row: StepRow }): ReactNode {
             </Link>
           </Button>
         </div>
-        {!link && !demo && <p className="text-xs text-muted">{elsewhere('today.run.noLink')}</p>}
+        {!link && !demo && (
+          <p className="text-xs text-muted">
+            {elsewhere(row.scheduler ? 'today.run.noApi' : 'today.run.noLink', { scheduler })}
+          </p>
+        )}
       </Section>
       {failed && <Notice tone="danger">{t('panel.failed')}</Notice>}
       {!data && !failed && <Skeleton className="h-28" />}
@@ -175,7 +183,7 @@ export function StepPanel(): ReactNode {
   return (
     <SidePanel
       title={row.workflow}
-      subtitle={`${row.project} · ${slot} · ${words.t('panel.wave', { wave: row.wave })}`}
+      subtitle={`${row.project} · ${words.when(row, slot)} · ${words.t('panel.wave', { wave: row.wave })}`}
       onClose={() => open(null)}
     >
       <StepBody key={row.id} row={row} />

@@ -58,11 +58,15 @@ export function PreviewedSteps<S extends PreviewedStep>({
               {step.workflow}
             </span>
             <span className="text-xs text-muted tabular-nums">
-              {words.slot(step.slot === null ? null : Date.parse(step.slot))}
+              {words.when({
+                scheduler: step.scheduler,
+                slot: step.slot === null ? null : Date.parse(step.slot),
+                logicalDate: step.logicalDate ? Date.parse(step.logicalDate) : undefined,
+              })}
               {step.businessDate &&
                 ` · ${words.t('step.businessDate', { date: step.businessDate })}`}
             </span>
-            <ActionBadge action={step.action} />
+            <ActionBadge action={step.action} scheduler={step.scheduler} />
             {step.cautions.map((caution) => (
               <CautionBadge key={caution} caution={caution} />
             ))}

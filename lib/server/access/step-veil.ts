@@ -108,6 +108,7 @@ export class StepVeil extends Veil {
       workflow: own ?? (() => disguise.workflow),
       project: own ?? (() => disguise.project),
       projectCode: own ?? (() => ''),
+      scheduler: own ?? drop,
       logicalDate: own ?? drop,
       instanceId: own ?? nothing,
       warnings: own ?? empty,

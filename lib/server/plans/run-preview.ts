@@ -22,9 +22,14 @@ export const runChoiceSchema = z.strictObject({
 });
 export type RunChoice = z.infer<typeof runChoiceSchema>['steps'];
 
-export interface PreviewedStep extends Pick<Step, 'id' | 'workflow' | 'project' | 'action'> {
+export interface PreviewedStep extends Pick<
+  Step,
+  'id' | 'workflow' | 'project' | 'action' | 'scheduler'
+> {
   /** ISO. */
   slot: string | null;
+  /** ISO. For a run of Airflow's. */
+  logicalDate?: string;
   businessDate: string | null;
   /** No step before it is open. */
   ready: boolean;
@@ -96,6 +101,8 @@ export async function runPreviewOf(
         workflow,
         project,
         slot: isoOrNull(step.slot),
+        scheduler: step.scheduler,
+        logicalDate: isoOrNull(step.logicalDate ?? null) ?? undefined,
         action: adviceFor(step, state).action,
       },
       ...{ businessDate: state.businessDate ?? null, ready: isReady(id) },

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Duration } from 'luxon';
 import type { Trigger } from '../../model/activity';
 import type { Catalog, Project, Schedule, Starter, Workflow } from '../../model/catalog';
 import { groupBy } from '../../model/collections';
 import type { Instant } from '../../model/time';
 import { runUpTo, type AirflowSchedule } from '../../schedule/airflow-timetable';
+import { deltaText } from '../../schedule/delta-text';
 import { text } from '../sql';
 import { readDags, readLastPauses, readSerialized, readStamps, triggerOf } from './dag-rows';
 import type { DagRow, Stamp } from './dag-rows';
