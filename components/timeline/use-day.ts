@@ -48,6 +48,7 @@ export function useDay(view: View, initial: LoadedDay): Day {
       return { order, page: await fetchDay(query, { ...viewport, rankedAt }, previous.page) };
     },
     { order, page: initial },
+    { snapshotAt: initial.rankedAt, fresh: initial.fresh },
   );
 
   return {

@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useSource } from '@/components/shell/source-context';
+import type { Instant } from '@/lib/model/time';
 
 interface ServerData<T> {
   data: T;
@@ -16,10 +17,17 @@ export function useServerData<T>(
   key: string,
   load: (previous: T) => Promise<T>,
   initial: T,
+  /** What `initial` was worked out from. Unless that still stands, it is loaded again at once. */
+  basis?: { snapshotAt: Instant; fresh: boolean },
 ): ServerData<T> {
   const { snapshotAt, status, connected } = useSource();
   const wanted = JSON.stringify([key, snapshotAt, status.fresh, connected]);
-  const [state, setState] = useState({ data: initial, key, answered: '', failed: false });
+  const [state, setState] = useState({
+    data: initial,
+    key,
+    answered: JSON.stringify([key, basis?.snapshotAt, basis?.fresh, true]),
+    failed: false,
+  });
   const busy = useRef(false);
 
   const ask = useEffectEvent(async () => {
