@@ -103,7 +103,8 @@ test.describe('with sign-in, against a stand-in for the scheduler’s API', () =
     ({ steps } = await (await server.fetch('/api/v1/plans/preview')).json());
     const others = steps.filter(({ project }) => !(project in CORE));
     secrets = [
-      ...new Set(others.flatMap(({ workflowCode, project }) => [workflowCode, project])),
+      ...new Set(others.map(({ workflowCode }) => workflowCode)),
+      ...['ods_ingest', 'finance_mart', 'platform_ops', '经营报表'],
       ...['legacy_ftp_upload', '财务日结', '管理层经营早报', NOTE, 'canary-'],
     ];
 
@@ -128,8 +129,8 @@ test.describe('with sign-in, against a stand-in for the scheduler’s API', () =
   });
 
   const planCalls = () =>
-    ['log', 'export?format=md', 'export?format=csv', `steps/${stepOf(OWN).id}`].map(
-      (call) => `/api/v1${planPath}/${call}`,
+    ['', '/log', '/export?format=md', '/export?format=csv', `/steps/${stepOf(OWN).id}`].map(
+      (call) => `/api/v1${planPath}${call}`,
     );
   const CALLS = ['runs?limit=10000', 'export', 'plans/preview', 'plans/choices?kind=project'].map(
     (call) => `/api/v1/${call}`,
@@ -279,6 +280,17 @@ test.describe('with sign-in, against a stand-in for the scheduler’s API', () =
     await expect(tickBox(page, 'Hidden workflow')).toBeDisabled();
     await expect(tickBox(page, READ_ONLY)).toBeDisabled();
     await expectAccessible(page);
+
+    const post = (call: string, data: object) =>
+      page.request.post(`${server.url}/api/v1${planPath}/${call}`, { data });
+    const preview = await post('run-preview', { steps: 'all' });
+    expect([preview.status(), leaksIn(await preview.text())]).toEqual([200, []]);
+    for (const workflow of [HIDDEN, READ_ONLY]) {
+      const command = { kind: 'run', stepIds: [stepOf(workflow).id] };
+      expect((await post('commands', { seen: 1, command })).status()).toBe(403);
+    }
+    const marking = { data: { workflow: stepOf(READ_ONLY).workflowCode, from: '2026-06-01' } };
+    expect((await page.request.post(`${server.url}/api/v1/plans`, marking)).status()).toBe(403);
 
     const refusal = page.getByRole('alert').filter({ hasText: 'You lack write access' });
     async function expectRefused(): Promise<void> {

@@ -21,7 +21,7 @@ export class ApiError extends Error {
   }
 }
 
-export function errorResponse(status: number, code: string, message: string): Response {
+function errorResponse(status: number, code: string, message: string): Response {
   return Response.json({ error: { code, message } }, { status });
 }
 

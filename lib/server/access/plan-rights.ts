@@ -1,7 +1,9 @@
 import type { Snapshot } from '../../day/types';
 import type { Command } from '../../plan/commands';
 import { draftPlan } from '../../plan/draft';
+import { DEFAULT_CAP } from '../../plan/execution';
 import { redraft } from '../../plan/redraft';
+import type { PlanDetails } from '../../plan/room-types';
 import type { PlanScope, Step } from '../../plan/types';
 import { namesExist, resolveScope, type Unresolved } from '../plans/resolve-scope';
 import type { Room } from '../plans/room';
@@ -45,10 +47,17 @@ export function maySave(rights: Rights, snapshot: Snapshot, scope: PlanScope): b
   );
 }
 
-/** A command that names no steps affects them all. */
+function changesLimits(command: Command, { lanes, execution }: PlanDetails): boolean {
+  if (command.kind !== 'run') return false;
+  const cap = execution?.cap ?? DEFAULT_CAP;
+  return (command.lanes ?? lanes) !== lanes || (command.cap ?? cap) !== cap;
+}
+
+/** A command that names no steps, or changes the plan's limits, affects them all. */
 async function affectedBy(room: Room, command: Command): Promise<(Step | undefined)[]> {
   const { steps, byId, plan } = room.ledger;
-  if ('stepIds' in command && command.stepIds) return command.stepIds.map((id) => byId.get(id));
+  if (changesLimits(command, plan.details)) return steps;
+  if ('stepIds' in command) return command.stepIds.map((id) => byId.get(id));
   if (command.kind !== 'add') return steps;
   const snapshot = await room.snapshot();
   if (!snapshot) return [undefined];

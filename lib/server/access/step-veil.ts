@@ -1,13 +1,19 @@
 import type { Snapshot } from '../../day/types';
+import { HIDDEN_PREFIX } from '../../model/hidden';
 import type { NamedRun } from '../../plan/deadline-outlook';
 import type { StepRow, StepState, Verdict } from '../../plan/room-types';
-import type { ChainLink, Step } from '../../plan/types';
+import type { ChainLink, Step, StepWarning } from '../../plan/types';
 import type { LimitedRights } from './rights';
 import { drop, empty, nothing, sift, type Rules } from './sift';
 import { Veil } from './veil';
 import { visibleSnapshot } from './visible-snapshot';
 
 const NO_CATALOG = { projects: [], workflows: new Map() };
+
+/** The one warning that decides which action a step takes. */
+function steering(warnings: StepWarning[]): StepWarning[] {
+  return warnings.filter((warning) => warning === 'edited-since');
+}
 
 /**
  * Steps as someone with limited rights sees them. A hidden step keeps all that decides whether
@@ -66,13 +72,27 @@ export class StepVeil extends Veil {
     const by = this.rights.disguise.person;
     return sift(state, {
       holds: 'keep',
+      hindrance: 'keep',
       verdict: (verdict) => this.verdict(verdict),
       mark: own ?? (({ kind, at, revision }) => ({ kind, at, revision, by, text: '…' })),
       release: own ?? (({ causes, at, revision }) => ({ causes, at, revision, by })),
-      advice: own ?? (({ action }) => ({ action, instanceId: null, warnings: [] })),
+      advice:
+        own ??
+        (({ action, warnings }) => ({ action, instanceId: null, warnings: steering(warnings) })),
+      backfill: own ?? (({ at, revision }) => ({ at, revision, by })),
+      confirmed:
+        own ??
+        (({ action, failedAt, at, revision }) => ({
+          action,
+          failedAt,
+          at,
+          revision,
+          by,
+          cautions: [],
+        })),
+      launch: own ?? (({ attempt, version, state, at }) => ({ attempt, version, state, at })),
       claim: own ?? drop,
       notes: own ?? drop,
-      backfill: own ?? drop,
       hazards: own ?? drop,
       businessDate: own ?? drop,
     });
@@ -107,11 +127,11 @@ export class StepVeil extends Veil {
       anyOf: (groups) => groups.map(ids),
       workflow: own ?? (() => disguise.workflow),
       project: own ?? (() => disguise.project),
-      projectCode: own ?? (() => ''),
+      projectCode: own ?? (() => HIDDEN_PREFIX),
       scheduler: own ?? drop,
       logicalDate: own ?? drop,
       instanceId: own ?? nothing,
-      warnings: own ?? empty,
+      warnings: own ?? steering,
       failedTasks: inside ?? empty,
       repeats: inside ?? (own ? (names) => names.map((name) => this.name(name)) : empty),
       chain: own ? (links) => this.chain(id, links) : empty,

@@ -9,6 +9,7 @@ import { deadlinesToday } from '../../plan/deadlines';
 import { draftPlan } from '../../plan/draft';
 import { absorbUpdate } from '../../plan/plan-data';
 import { progressOf, tallyOf } from '../../plan/progress';
+import type { StepState } from '../../plan/room-types';
 import { setPolicy } from '../../store/decisions';
 import { openStore } from '../../store/store';
 import { createTestDatabase } from '../../testing/databases';
@@ -66,6 +67,22 @@ for (const { code, name } of catalog.projects) {
   for (const command of commands)
     await handleRequest(room, { id: name, seen: Infinity, command }, `person of ${code}`);
 }
+// Each project also has a step that has been sent for, and one that the scheduler refused.
+await room.ledger.change((revision) => ({
+  entries: [],
+  states: new Map(
+    catalog.projects.flatMap(({ code }) => {
+      const stamp = { by: `person of ${code}`, at: now(), revision };
+      const own = steps.filter((step) => step.projectCode === code).slice(3, 5);
+      return own.map(({ id, action }, index): [string, StepState] => {
+        const state = index === 0 ? 'accepted' : 'refused';
+        const launch = { attempt: 1, version: 1, state, at: now(), message: `of ${code}` } as const;
+        const confirmed = { ...stamp, action, cautions: [] };
+        return [id, { ...room.ledger.states.get(id), launch, confirmed }];
+      });
+    }),
+  ),
+}));
 afterAll(async () => {
   await monitor.stop();
   await store.close();
@@ -185,12 +202,17 @@ test('a command takes the right to write all that it affects', async () => {
   const tick = (...stepIds: string[]): Command => ({ kind: 'tick', stepIds });
   expect(await mayCommand(writer, room, tick(reader.id))).toBe(true);
   expect(await mayCommand(everywhere('write'), room, { kind: 'close' })).toBe(true);
+  expect(await mayCommand(writer, room, { kind: 'run', stepIds: [reader.id] })).toBe(true);
   const offered = draft.offers.find(({ step }) => step.projectCode !== reader.projectCode)!;
   const refused: Command[] = [
     tick(blocker.id),
     tick(reader.id, blocker.id),
     tick('no-such-step'),
     { kind: 'skip', stepIds: [blocker.id], text: 'fine' },
+    { kind: 'run', stepIds: [reader.id, blocker.id] },
+    { kind: 'run', stepIds: [reader.id], cap: 50 },
+    { kind: 'send-again', stepIds: [blocker.id] },
+    { kind: 'pause' },
     { kind: 'lanes', lanes: 2 },
     { kind: 'close' },
     { kind: 'add', offerIds: [offered.step.id] },

@@ -1,6 +1,7 @@
 import type { Edge, Graph } from '../../graph/types';
 import type { Catalog, Dependency, Schedule, Workflow } from '../../model/catalog';
 import { isScheduled } from '../../model/family';
+import { HIDDEN_PREFIX } from '../../model/hidden';
 import { drop, nothing, sift } from './sift';
 import { VisibleMap, type Veil } from './veil';
 
@@ -32,7 +33,13 @@ function visibleWorkflow(veil: Veil, workflow: Workflow): Workflow {
           waitsFor: task.waitsFor.map((any) => any.map((it) => visibleDependency(veil, it))),
         },
   );
-  return { ...workflow, tasks };
+  return sift(workflow, {
+    ...{ code: 'keep', name: 'keep', description: 'keep', owner: 'keep', project: 'keep' },
+    ...{ version: 'keep', online: 'keep', overlap: 'keep', parameters: 'keep' },
+    ...{ schedules: 'keep', problems: 'keep', dag: 'keep' },
+    tasks: () => tasks,
+    startedBy: (all) => all.filter(({ workflowCode }) => veil.sees(workflowCode)),
+  });
 }
 
 export function visibleCatalog(veil: Veil): Catalog {
@@ -43,7 +50,7 @@ export function visibleCatalog(veil: Veil): Catalog {
       real && {
         code: alias,
         name: rights.disguise.workflow,
-        project: { code: '', name: rights.disguise.project, parameters: {} },
+        project: { code: HIDDEN_PREFIX, name: rights.disguise.project, parameters: {} },
         online: real.online,
         schedules: isScheduled(real) ? [SOME_SCHEDULE] : [],
         ...{ description: '', version: 0, overlap: 'parallel' },
@@ -62,12 +69,13 @@ export function visibleCatalog(veil: Veil): Catalog {
 
 export function visibleEdge(veil: Veil, edge: Edge): Edge {
   const [writer, reader] = [veil.seesInside(edge.upstream), veil.seesInside(edge.downstream)];
-  const both = writer && reader;
+  const both = writer && reader && veil.seesInside(edge.through ?? edge.upstream);
   return sift(edge, {
     upstream: (code) => veil.code(code),
     downstream: (code) => veil.code(code),
     kind: 'keep',
-    window: 'keep',
+    window: (window) => (both || window.kind !== 'started' ? window : { ...window, asset: null }),
+    through: (code) => veil.code(code),
     writingTask: writer ? 'keep' : nothing,
     readingTask: reader ? 'keep' : nothing,
     alternatives: (others) => others.map((it) => visibleDependency(veil, it)),

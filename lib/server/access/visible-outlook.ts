@@ -90,6 +90,7 @@ export function visibleOutlook(veil: StepVeil, outlook: Outlook): Outlook {
     });
   return sift(outlook, {
     unknownSlots: 'keep',
+    executable: 'keep',
     additions: (all) => mapped(all, (row) => veil.row(row)),
     offers: (all) => visibleOffers(veil, all),
     firings: (all) =>

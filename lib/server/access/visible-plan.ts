@@ -40,7 +40,7 @@ function visibleDetails(veil: StepVeil, details: PlanUpdate['details']): PlanUpd
   const { origin, target } = details.scope;
   const { disguise } = veil.rights;
   return sift(details, {
-    ...{ lanes: 'keep', closed: 'keep', judgedAt: 'keep' },
+    ...{ lanes: 'keep', closed: 'keep', judgedAt: 'keep', execution: 'keep' },
     scope: (scope) => visibleScope(veil, scope),
     title: (title) =>
       sift(title, {
@@ -68,6 +68,7 @@ function visibleLog(veil: StepVeil, log: readonly StoredEntry[]): StoredEntry[] 
     if (stepIds.length === 0 && entry.stepIds.length > 0) return [];
     return sift(entry, {
       ...{ kind: 'keep', at: 'keep', by: 'keep', revision: 'keep', text: 'keep' },
+      limits: 'keep',
       stepIds: () => stepIds,
       verdict: (verdict) => veil.verdict(verdict),
     });
