@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { entryOf } from '../model/collections';
 import { isInFlight } from '../model/dispatch';
 import { withLaunches } from '../plan/execution-changes';
@@ -24,8 +25,8 @@ export class Executor {
   private readonly tracker: Tracker;
   private readonly starters = new WeakMap<Room, Starter>();
   private readonly calls = new Set<Promise<unknown>>();
-  /** By source id, on the steady clock. */
-  private readonly nextRefreshAt = new Map<string, number>();
+  /** The ids of the sources that are being read, or are resting after it. */
+  private readonly refreshing = new Set<string>();
   private current: Round | null = null;
   private unsubscribe: (() => void)[] = [];
   private working: Promise<void> | null = null;
@@ -179,12 +180,14 @@ export class Executor {
   private refreshSoon(workflowCode: string): void {
     const { monitor } = this.around;
     const status = monitor.statusOf(workflowCode);
+    if (!status || status.problem || this.refreshing.has(status.id)) return;
+    this.refreshing.add(status.id);
     const began = performance.now();
-    if (!status || status.problem || began < (this.nextRefreshAt.get(status.id) ?? 0)) return;
-    this.nextRefreshAt.set(status.id, Infinity);
-    void monitor.refresh(workflowCode).then(() => {
-      const ended = performance.now();
-      this.nextRefreshAt.set(status.id, ended + Math.max(this.timings.refreshEvery, ended - began));
+    void monitor.refresh(workflowCode).then(async () => {
+      const rest = Math.max(this.timings.refreshEvery, performance.now() - began);
+      await sleep(rest, undefined, { ref: false });
+      this.refreshing.delete(status.id);
+      this.wake();
     });
   }
 }

@@ -16,7 +16,6 @@ export type Timings = typeof TIMINGS;
 
 export const DEMO_TIMINGS: Timings = {
   ...TIMINGS,
-  pollEvery: SECOND / 4,
-  refreshEvery: SECOND / 4,
+  refreshEvery: SECOND / 2,
   retryAfter: SECOND,
 };

@@ -1,7 +1,15 @@
 import { isInFlight } from '../model/dispatch';
 import type { Instant } from '../model/time';
 import { adviceFor, isContradicted, isDone, isRejection, standingHolds, unmet } from './progress';
-import type { Advice, Caution, Confirmation, Stamp, StepState, StepStates } from './room-types';
+import type {
+  Advice,
+  Caution,
+  Confirmation,
+  Hindrance,
+  Stamp,
+  StepState,
+  StepStates,
+} from './room-types';
 import type { Step } from './types';
 
 export const DEFAULT_CAP = 4;
@@ -74,7 +82,17 @@ export type Attention =
   | 'unconfirmed'
   | 'offline'
   | 'gone'
+  | 'mismatch'
+  | 'unreadable'
   | 'tick';
+
+/** The others pass by themselves. */
+const LASTING: Partial<Record<Hindrance, Attention>> = {
+  offline: 'offline',
+  gone: 'gone',
+  changed: 'mismatch',
+  unreadable: 'unreadable',
+};
 
 function attentionOf(step: Advice, state: StepState, awaited: boolean): Attention | null {
   const { launch, confirmed, hindrance, verdict } = state;
@@ -83,7 +101,7 @@ function attentionOf(step: Advice, state: StepState, awaited: boolean): Attentio
   if (isInDoubt(state)) return 'doubtful';
   if (isBarred(state)) return awaited || confirmed ? 'held' : null;
   if (confirmed && !isAsConfirmed(step, state)) return 'changed';
-  if (confirmed) return hindrance === 'offline' || hindrance === 'gone' ? hindrance : null;
+  if (confirmed) return (hindrance && LASTING[hindrance]) ?? null;
   if (launch?.state === 'refused' || launch?.state === 'dropped') return 'not-started';
   if (launch?.state === 'ended' && isRejection(verdict)) return 'failed';
   return awaited && adviceFor(step, state).action !== 'wait' ? 'unconfirmed' : null;

@@ -19,6 +19,8 @@ const ANSWERS = {
   held: [],
   offline: [],
   gone: ['skip'],
+  mismatch: [],
+  unreadable: [],
 } as const satisfies Record<Attention, Verb[]>;
 
 /** Each of these is a statement about one run, made after looking at it. */
