@@ -1,5 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { logIn } from '../../../lib/sources/dolphinscheduler/api/account';
+import { logIn, whoAmI } from '../../../lib/sources/dolphinscheduler/api/account';
 import {
   type ApiReply,
   DsApi,
@@ -88,12 +89,41 @@ export class DsClient {
     return this.api.call(method, path, fields, z.unknown());
   }
 
-  async ensureTenant(): Promise<void> {
+  /** Gives its id. */
+  async ensureTenant(): Promise<number> {
     const tenants = z
-      .array(z.object({ tenantCode: z.string() }))
+      .array(z.object({ id: z.number(), tenantCode: z.string() }))
       .parse(await this.call('GET', '/tenants/list'));
-    if (tenants.some(({ tenantCode }) => tenantCode === this.tenant)) return;
+    const known = tenants.find(({ tenantCode }) => tenantCode === this.tenant);
+    if (known) return known.id;
     await this.call('POST', '/tenants', { tenantCode: this.tenant, queueId: 1 });
+    return this.ensureTenant();
+  }
+
+  /** An ordinary user with a token. */
+  async createUser(userName: string): Promise<{ id: number; password: string; token: string }> {
+    const password = `a1${randomBytes(6).toString('hex')}`;
+    const token = randomBytes(16).toString('hex');
+    await this.call('POST', '/users/create', {
+      ...{ userName, userPassword: password, email: `${userName}@example.com`, state: 1 },
+      tenantId: await this.ensureTenant(),
+    });
+    const { id } = await whoAmI(await logIn(this.server.apiUrl, userName, password, TIMEOUT_MS));
+    const expireTime = `${new Date().getFullYear() + 2}-01-01 00:00:00`;
+    await this.call('POST', '/access-tokens', { userId: id, expireTime, token });
+    return { id, password, token };
+  }
+
+  /** A worker group of the server's one worker, and an environment, both of that name. */
+  async createPlaceToRun(
+    name: string,
+  ): Promise<Pick<RunSettings, 'workerGroup' | 'environmentCode'>> {
+    const addresses = await this.call('GET', '/worker-groups/worker-address-list');
+    await this.call('POST', '/worker-groups', { name, addrList: String(addresses) });
+    const environment = { name, description: name, config: `export PLACE=${name}` };
+    const workerGroups = JSON.stringify([name]);
+    const code = await this.call('POST', '/environment/create', { ...environment, workerGroups });
+    return { workerGroup: name, environmentCode: String(code) };
   }
 
   /** True once a master and a worker have registered; the API answers well before that. */

@@ -8,7 +8,7 @@ import { openStore, type Store } from '@/lib/store/store';
 import { SCHEDULE_ZONE } from '../scenario/warehouse';
 
 /** The scenario cannot wait five minutes for a slot to count as missed. */
-const GRACE_MINUTES = 0.25;
+export const GRACE_MINUTES = 0.25;
 
 /** Rerunway's real monitor on a scheduler's database, with a store of its own. */
 export class Viewer {

@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import type { RunSettings } from '../../../lib/sources/dolphinscheduler/api/start-calls';
 import type { DsClient, WorkflowKey } from '../api/client';
 import type { DependencyItem, TaskBody, TaskDefinition } from '../api/definition';
 import { wallClock } from '../wall-clock';
@@ -35,22 +36,34 @@ export class Deployment {
     return schedule;
   }
 
-  async create(): Promise<void> {
+  async create(
+    designs = WAREHOUSE,
+    localParameters: Record<string, string> = LOCAL_PARAMETERS,
+  ): Promise<void> {
     await this.client.ensureTenant();
-    for (const design of WAREHOUSE) await this.createWorkflow(design);
+    for (const design of designs) await this.createWorkflow(design, localParameters);
   }
 
   /** Gives the workflow a daily slot that first comes at `slot`. */
-  async schedule(name: string, slot: number, zone: string): Promise<void> {
+  async schedule(
+    name: string,
+    slot: number,
+    zone: string,
+    settings?: Partial<RunSettings>,
+  ): Promise<void> {
     const workflow = this.get(name);
     const crontab = `${wallClock(slot, zone, 's m H')} * * ? *`;
     const day = DateTime.fromMillis(slot, { zone }).startOf('day');
-    const id = await this.client.createSchedule(workflow, {
-      crontab,
-      timezoneId: zone,
-      startTime: wallClock(day.toMillis(), zone),
-      endTime: wallClock(day.plus({ years: 5 }).toMillis(), zone),
-    });
+    const id = await this.client.createSchedule(
+      workflow,
+      {
+        crontab,
+        timezoneId: zone,
+        startTime: wallClock(day.toMillis(), zone),
+        endTime: wallClock(day.plus({ years: 5 }).toMillis(), zone),
+      },
+      settings,
+    );
     await this.client.putScheduleOnline(workflow, id);
     workflow.schedule = { id, crontab, zone, slot };
   }
@@ -62,7 +75,10 @@ export class Deployment {
     }
   }
 
-  private async createWorkflow(design: WorkflowDesign): Promise<void> {
+  private async createWorkflow(
+    design: WorkflowDesign,
+    localParameters: Record<string, string>,
+  ): Promise<void> {
     const project = `${design.project}_${this.suffix}`;
     const projectCode =
       this.projectCodes.get(project) ?? (await this.client.createProject(project));
@@ -72,7 +88,7 @@ export class Deployment {
     const tasks = design.tasks.map((task, index): TaskDefinition => ({
       code: codes[index]!,
       name: task.name,
-      body: this.bodyOf(design.name, task),
+      body: this.bodyOf(design.name, task, localParameters),
       enabled: !task.disabled,
       retries: task.retries ?? 0,
     }));
@@ -83,13 +99,13 @@ export class Deployment {
     this.workflows[design.name] = { ...key, project, taskCodes, schedule: null };
   }
 
-  private bodyOf(workflow: string, task: TaskDesign): TaskBody {
+  private bodyOf(workflow: string, task: TaskDesign, parameters: Record<string, string>): TaskBody {
     if ('calls' in task) return { kind: 'sub-workflow', workflowCode: this.get(task.calls).code };
     if ('waitsFor' in task) {
       return { kind: 'dependent', anyOf: task.waitsFor.map((target) => this.itemFor(target)) };
     }
     const script = this.workspace.script(workflow, task);
-    return { kind: 'shell', script, parameters: LOCAL_PARAMETERS };
+    return { kind: 'shell', script, parameters };
   }
 
   private itemFor(target: string): DependencyItem {

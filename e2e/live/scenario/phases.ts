@@ -32,7 +32,7 @@ export const DAY_MS = 86_400_000;
 const MISFIRE_MS = 62_000;
 const SCENARIO_MS = 15 * 60_000;
 
-function secondsAhead(seconds: number): number {
+export function secondsAhead(seconds: number): number {
   return (Math.ceil(Date.now() / 1000) + seconds) * 1000;
 }
 
@@ -43,7 +43,7 @@ function zoneOnAnotherDate(instant: number, jvmZone: string): string {
 }
 
 /** The `today` windows need the whole scenario to fall on one date. */
-async function waitOutMidnight(zones: string[]): Promise<void> {
+export async function waitOutMidnight(zones: string[]): Promise<void> {
   for (const zone of zones) {
     const midnight = DateTime.now().setZone(zone).endOf('day').toMillis() + 1;
     if (midnight - Date.now() < SCENARIO_MS) await sleepUntil(midnight);

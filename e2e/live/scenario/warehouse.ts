@@ -24,7 +24,7 @@ const ODS = 'ods';
 const DETAIL = '数仓明细';
 const REPORTS = 'reports';
 
-function load(table: string): TaskDesign {
+export function load(table: string): TaskDesign {
   return { name: 'load', reads: `src.${table}`, writes: `ods.${table}` };
 }
 

@@ -1,6 +1,4 @@
-import { randomBytes } from 'node:crypto';
 import { userInfo } from 'node:os';
-import { z } from 'zod';
 import { DsClient } from '../api/client';
 import type { LiveServer } from '../server/live-server';
 import type { ScratchDatabase } from '../server/scratch-database';
@@ -25,30 +23,11 @@ export async function createTeam(server: LiveServer, warehouse: ScratchDatabase)
     return admin.canRunWork();
   };
   await waitUntil('DolphinScheduler is ready', () => isReady().catch(() => false), 300);
-  await admin.ensureTenant();
-  const tenants = z
-    .array(z.object({ id: z.number(), tenantCode: z.string() }))
-    .parse(await admin.call('GET', '/tenants/list'));
 
   const name = `team_${Date.now().toString(36)}`;
-  const [password, token] = [
-    `a1${randomBytes(6).toString('hex')}`,
-    randomBytes(16).toString('hex'),
-  ];
-  await admin.call('POST', '/users/create', {
-    userName: name,
-    userPassword: password,
-    tenantId: tenants.find(({ tenantCode }) => tenantCode === tenant)?.id,
-    email: `${name}@example.com`,
-    state: 1,
-  });
+  const { password, token } = await admin.createUser(name);
   const client = new DsClient({ ...server, user: name, password }, tenant);
   await client.signIn();
-  const { id } = z
-    .object({ id: z.number() })
-    .parse(await client.call('GET', '/users/get-user-info'));
-  const expireTime = `${new Date().getFullYear() + 2}-01-01 00:00:00`;
-  await admin.call('POST', '/access-tokens', { userId: id, expireTime, token });
 
   const post: Team['post'] = async (path, body) => {
     const response = await fetch(server.apiUrl + path, {
