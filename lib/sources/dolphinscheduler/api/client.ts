@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { maskCredentials } from '../../../lineage/mask';
 import { SECOND } from '../../../model/time';
+import { exchange } from '../../http';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 /** Sent as a form. A field that is null or undefined is left out. */
@@ -45,14 +46,6 @@ export type ApiReply = z.infer<typeof envelope> & { status: number };
 
 const TIMEOUT_MS = 30 * SECOND;
 const LONGEST_MESSAGE = 300;
-const HANDSHAKE_FAILURE = /CERT|^UNABLE_TO_|^ERR_SSL_WRONG_VERSION|^UND_ERR_CONNECT_TIMEOUT$/;
-
-type NetworkError = NodeJS.ErrnoException & { errors?: NetworkError[] };
-
-function neverConnected({ errors, syscall, code = '' }: NetworkError): boolean {
-  if (errors) return errors.every(neverConnected);
-  return syscall === 'connect' || syscall === 'getaddrinfo' || HANDSHAKE_FAILURE.test(code);
-}
 
 /** Form-encoded calls to DolphinScheduler's REST API. Nothing is ever sent twice. */
 export class DsApi {
@@ -78,7 +71,7 @@ export class DsApi {
 
   /** The reply whatever its `code`. Throws a `DsApiError` when there is none. */
   async send(method: Method, path: string, fields: Fields = {}): Promise<ApiReply> {
-    const { status, body } = await this.exchange(this.request(method, path, fields));
+    const { status, body } = await this.request(method, path, fields);
     if (status === 401) {
       const message = `${this.name} refused the token or session. It may have expired, or its user may be disabled.`;
       throw new DsApiError({ kind: 'unauthorised' }, message);
@@ -100,41 +93,25 @@ export class DsApi {
     return { status, ...reply, msg: maskCredentials(msg.slice(0, LONGEST_MESSAGE)) };
   }
 
-  private request(method: Method, path: string, fields: Fields): Request {
+  private async request(
+    method: Method,
+    path: string,
+    fields: Fields,
+  ): Promise<{ status: number; body: string }> {
     const given = Object.entries(fields).filter(([, it]) => it !== null && it !== undefined);
     const form = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
     const url = this.apiUrl.replace(/\/+$/, '') + path;
     const inBody = method === 'POST' || method === 'PUT';
-    try {
-      return new Request(inBody ? url : `${url}?${form}`, {
-        method,
-        // On a kept connection that has gone dead, nobody could tell whether a request arrived.
-        headers: { ...this.#credential, connection: 'close' },
-        body: inBody ? form : undefined,
-        redirect: 'manual',
-        cache: 'no-store',
-      });
-    } catch {
-      const message = `Cannot call ${this.name}: the address holds a password, or the token holds characters that no token has.`;
-      throw new DsApiError({ kind: 'unreachable' }, message);
-    }
-  }
-
-  private async exchange(request: Request): Promise<{ status: number; body: string }> {
-    const signal = AbortSignal.timeout(this.timeoutMs);
-    try {
-      const response = await fetch(request, { signal });
-      return { status: response.status, body: await response.text() };
-    } catch (error) {
-      const cause = ((error as Error).cause ?? error) as NetworkError;
-      if (!signal.aborted && neverConnected(cause)) {
-        throw new DsApiError({ kind: 'unreachable' }, `Cannot reach ${this.name} (${cause.code}).`);
-      }
-      const what = signal.aborted
-        ? `did not answer within ${this.timeoutMs / SECOND} s`
-        : 'closed the connection without an answer';
-      throw new DsApiError({ kind: 'no-reply' }, `${this.name} ${what}.`);
-    }
+    const init = { method, headers: { ...this.#credential }, body: inBody ? form : undefined };
+    const outcome = await exchange(
+      this.name,
+      inBody ? url : `${url}?${form}`,
+      init,
+      this.timeoutMs,
+    );
+    if ('status' in outcome) return outcome;
+    const kind = outcome.kind === 'unknown' ? 'no-reply' : outcome.kind;
+    throw new DsApiError({ kind }, outcome.message);
   }
 
   private malformed(): DsApiError {
