@@ -1,5 +1,6 @@
 import { SECOND } from '../../model/time';
 import type { SourceSettings } from '../../server/source-settings';
+import { checkApi as checkAirflow } from '../../sources/airflow/check-api';
 import { checkApi as checkAzkaban } from '../../sources/azkaban/check-api';
 import { whoAmI } from '../../sources/dolphinscheduler/api/account';
 import { DsApi, type DsApiError } from '../../sources/dolphinscheduler/api/client';
@@ -31,7 +32,7 @@ export async function checkApi(source: SourceSettings): Promise<Finding> {
   if (source.kind === 'dolphinscheduler') return checkDolphinScheduler(source, source.apiUrl);
   if (!source.username || !source.password)
     return ok('api', 'Not called: with no username and password it serves for links only.');
-  return checkAzkaban(source).then(
+  return { airflow: checkAirflow, azkaban: checkAzkaban }[source.kind](source).then(
     () => ok('api', `It answers, and takes ${source.username}'s password.`),
     ({ message }: Error) =>
       fail('api', `${message} Check api, username and password in sources[${source.id}].`),

@@ -1,4 +1,5 @@
 import { SCHEDULER_NAMES } from '../../model/scheduler';
+import { parseWebhook } from '../../server/notices/settings';
 import { parseSettings, type Settings } from '../../server/settings';
 import type { SourceSettings } from '../../server/source-settings';
 import { checkApi } from './api-check';
@@ -41,6 +42,7 @@ export async function doctor(
   { lineage, print }: DoctorOptions,
 ): Promise<boolean> {
   const settings = parseSettings(variables);
+  parseWebhook(variables);
   const counts = { ok: 0, warn: 0, FAIL: 0 };
   async function report(title: string, findings: AsyncIterable<Finding>): Promise<void> {
     print(title);
