@@ -33,7 +33,8 @@ export function periodFirings(timetable: PeriodTimetable, zone: string, span: Sp
     const length = Math.max(0, Math.ceil((span.to - first) / step));
     return Array.from({ length }, (_, index) => first + index * step);
   }
-  const slots = entryOf(series, `${anchor} ${count}${unit} ${zone}`, () => [anchor]);
+  const key = `${anchor} ${count}${unit} ${zone}`;
+  const slots = entryOf<string, Instant[]>(series, key, () => [anchor]);
   while (slots.at(-1)! < span.to) slots.push(following(timetable, zone, slots.at(-1)!));
   const indexOf = (at: Instant): number => partitionPoint(slots.length, (i) => slots[i]! < at);
   return slots.slice(indexOf(span.from), indexOf(span.to));

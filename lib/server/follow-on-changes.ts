@@ -6,9 +6,8 @@ import { clockTime } from '../model/clock-time';
 import { dateOf } from '../model/time';
 import { addFollowOn, readFollowOns, removeFollowOn, switchFollowOn } from '../store/follow-ons';
 import type { Rights } from './access/rights';
-import { evidenceIn, FollowOnRunner } from './follow-on-runner';
+import { evidenceIn, FollowOnRunner, type RuleSurroundings } from './follow-on-runner';
 import { named, rightsOver } from './follow-on-views';
-import type { Surroundings } from './plans/room';
 
 const MAX_UPSTREAMS = 100;
 
@@ -56,7 +55,7 @@ type Change = z.infer<typeof changeSchema>;
 type Person = Rights & { name: string | null };
 
 async function add(
-  { store, monitor }: Surroundings,
+  { store, monitor }: RuleSurroundings,
   evidence: Evidence,
   person: Person,
   { target, notBefore, limit, ...given }: Extract<Change, { verb: 'add' }>,
@@ -78,7 +77,7 @@ async function add(
 }
 
 async function alter(
-  around: Surroundings,
+  around: RuleSurroundings,
   { snapshot, now }: Evidence,
   { name }: Person,
   { verb, target, at }: Exclude<Change, { verb: 'add' }>,
@@ -101,7 +100,7 @@ async function alter(
 
 /** Null when it is done, and in force. Every change needs write access to the target. */
 export async function changeRule(
-  around: Surroundings,
+  around: RuleSurroundings,
   person: Person,
   input: unknown,
 ): Promise<RuleRefusal | null> {

@@ -15,7 +15,10 @@ import {
   type FollowOnDay,
 } from '../store/follow-ons';
 import { log } from './log';
+import type { Monitor } from './monitor';
 import type { Surroundings } from './plans/room';
+
+export type RuleSurroundings = Surroundings & { monitor: Monitor };
 
 const ROUND_EVERY = 3 * SECOND;
 /** After a start that the scheduler was not ready for, or could not be told of. */
@@ -26,7 +29,7 @@ export function runIdOf(workflowCode: string, slot: Instant): string {
 }
 
 /** Null until something has been read. A source that is no longer configured holds no workflow. */
-export async function evidenceIn({ monitor, now }: Surroundings): Promise<Evidence | null> {
+export async function evidenceIn({ monitor, now }: RuleSurroundings): Promise<Evidence | null> {
   const snapshot = await monitor.snapshot();
   const fresh = new Map(monitor.statuses().map(({ id, fresh }) => [id, fresh]));
   const isFresh = (code: string): boolean => fresh.get(monitor.statusOf(code)?.id ?? '') ?? true;
@@ -46,7 +49,7 @@ export class FollowOnRunner {
   private working: Promise<void> | undefined;
   private stopped = false;
 
-  constructor(private readonly around: Surroundings) {
+  constructor(private readonly around: RuleSurroundings) {
     this.dispatcher = new Dispatcher(around);
   }
 

@@ -12,8 +12,7 @@ import type { Status } from '../model/run';
 import { addDays, dateOf, type Instant } from '../model/time';
 import { readDays, readFollowOns, type FollowOnDay } from '../store/follow-ons';
 import type { Rights } from './access/rights';
-import { FollowOnRunner, runIdOf } from './follow-on-runner';
-import type { Surroundings } from './plans/room';
+import { FollowOnRunner, runIdOf, type RuleSurroundings } from './follow-on-runner';
 
 const RECENT_DAYS = 7;
 
@@ -79,7 +78,7 @@ export function named(
 }
 
 async function viewOf(
-  around: Surroundings,
+  around: RuleSurroundings,
   evidence: Evidence,
   rights: Rights,
   rule: FollowOn,
@@ -134,7 +133,7 @@ async function viewOf(
 
 /** The rules whose target the viewer may read. */
 export async function ruleViews(
-  around: Surroundings,
+  around: RuleSurroundings,
   evidence: Evidence,
   rights: Rights,
 ): Promise<RuleView[]> {
@@ -149,7 +148,7 @@ export async function ruleViews(
 }
 
 /** Whether rules deserve a place in the navigation. */
-export async function showsRules({ monitor }: Surroundings, rights: Rights): Promise<boolean> {
+export async function showsRules({ monitor }: RuleSurroundings, rights: Rights): Promise<boolean> {
   if (monitor.statuses().length > 1) return true;
   const snapshot = await monitor.snapshot();
   return !!snapshot?.decisions.followOns.some(

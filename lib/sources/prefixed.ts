@@ -67,7 +67,7 @@ export function prefixed(source: Source, id: string | null): Source {
   });
   const commander = (plain: Commander): Commander => ({
     inspect: (order: Order) => plain.inspect(inward(order)),
-    send: (order: Order) => plain.send(inward(order)),
+    send: (order: Order, inTime) => plain.send(inward(order), inTime),
     trace: (order: Order, baseline: string) => plain.trace(inward(order), baseline),
   });
   const catalog = catalogPrefixer(id);

@@ -13,14 +13,14 @@ import type { PlanScope } from '../../plan/types';
 import { createPlan, listPlans } from '../../store/plans';
 import { store } from '../../store/store';
 import { now } from '../clock';
-import { monitor } from '../monitor';
+import { monitor, type Monitor } from '../monitor';
 import { shared } from '../shared';
 import type { Room, Surroundings } from './room';
 import { Rooms } from './rooms';
 
 const OPEN_PLANS_SEARCHED = 200;
 
-export async function surroundings(): Promise<Surroundings> {
+export async function surroundings(): Promise<Surroundings & { monitor: Monitor }> {
   return { store: await store(), monitor: monitor(), now };
 }
 

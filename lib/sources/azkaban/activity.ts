@@ -37,6 +37,8 @@ export class ActivityReader {
   /** For each instance that has been repeated: the ids of its executions so far, ascending. */
   private readonly repeats = new Map<number, number[]>();
   private readonly cursors: number[];
+  /** Executions whose row was only half written when it was read. */
+  private readonly unwritten = new Set<number>();
 
   constructor(
     private readonly rows: ExecutionRows,
@@ -57,6 +59,7 @@ export class ActivityReader {
     for (const execution of executions) {
       const flow = this.catalog.flows.get(execution.workflowCode);
       const match = flow && (await this.matcher.match(flow, execution));
+      if (match === null) this.unwritten.add(execution.id);
       if (!match) continue;
       const { instanceId } = match;
       if (match.earlier.length > 0) {
@@ -101,13 +104,16 @@ export class ActivityReader {
   async readChanges({ instanceIds }: Watch): Promise<Activity> {
     const since = this.cursors[0]!;
     const watched = new Map(instanceIds.map((id) => [this.latestExecutionOf(id), id]));
+    const older = [...watched.keys(), ...this.unwritten].filter((id) => id <= since);
     const executions = [
-      ...(await this.rows.withIds([...watched.keys()].filter((id) => id <= since))),
+      ...(await this.rows.withIds(older)),
       ...(await this.rows.where(`exec_id > ${since}`)),
     ];
-    const activity = await this.activity(await this.current(executions), true);
+    const matched = await this.current(executions);
+    const activity = await this.activity(matched, true);
 
     const found = new Set(executions.map(({ id }) => id));
+    for (const { execution } of matched) this.unwritten.delete(execution.id);
     this.cursors.push(Math.max(this.cursors.at(-1)!, executions.at(-1)?.id ?? 0));
     if (this.cursors.length > OVERLAPPING_REFRESHES) this.cursors.shift();
     const deleted = [...watched].filter(([executionId]) => !found.has(executionId));
