@@ -4,6 +4,7 @@ import { getLocale, getMessages, getTranslations } from 'next-intl/server';
 import { cookies } from 'next/headers';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { UnstartedNotice } from '@/components/rules/unstarted-notice';
 import { Navigation } from '@/components/shell/navigation';
 import { Preferences } from '@/components/shell/preferences';
 import { RightsNotice } from '@/components/shell/rights-notice';
@@ -60,6 +61,7 @@ export default async function RootLayout({
       </header>
       <main id="content" className="mx-auto max-w-[120rem] px-4 py-4 md:px-6">
         {viewer && <SourceBanner />}
+        {viewer && <UnstartedNotice viewer={viewer} />}
         {viewer && <RightsNotice viewer={viewer} />}
         {children}
       </main>

@@ -18,6 +18,7 @@ interface PopoverProps {
   label: string;
   align?: 'start' | 'center' | 'end';
   className?: string;
+  children: ReactNode;
 }
 
 export function Popover({

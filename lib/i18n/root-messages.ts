@@ -1,7 +1,7 @@
 import type { Messages } from 'next-intl';
 
 /** Left to the sections whose layout is `AllMessages`. */
-const ELSEWHERE = ['dependencies', 'execution', 'followOn', 'scaffold', 'stepFacts'];
+const ELSEWHERE = ['azkaban', 'dependencies', 'execution', 'followOn', 'scaffold', 'stepFacts'];
 /** For the button that makes a plan, and the reasons in a run's panel. */
 const OF_PLANS = ['make', 'problem', 'chain'];
 

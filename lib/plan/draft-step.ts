@@ -44,8 +44,9 @@ function warningsFor(
   const { run, reason, causes, tainted } = finding;
   const { instance } = run;
   const repeatsInstance = instance !== null && action !== 'wait' && action !== 'backfill';
+  const keepsVersion = snapshot.schedulerOf(workflow.code).kind !== 'azkaban';
   const warnings: [StepWarning, boolean | undefined][] = [
-    ['edited-since', repeatsInstance && instance.version !== workflow.version],
+    ['edited-since', repeatsInstance && keepsVersion && instance.version !== workflow.version],
     ['offline', action !== 'wait' && !workflow.online],
     ['no-schedule-time', repeatsInstance && instance.scheduleTime === null && !workflow.dag],
     ['running-on-bad-input', action === 'wait' && tainted],

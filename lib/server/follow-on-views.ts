@@ -8,11 +8,12 @@ import {
   type Evidence,
 } from '../follow-on/decide';
 import type { FollowOn } from '../model/decisions';
+import { isVoid } from '../model/dispatch';
 import type { Status } from '../model/run';
-import { addDays, dateOf, type Instant } from '../model/time';
+import { addDays, dateOf, daySpan, type Instant } from '../model/time';
 import { readDays, readFollowOns, type FollowOnDay } from '../store/follow-ons';
 import type { Rights } from './access/rights';
-import { FollowOnRunner, runIdOf, type RuleSurroundings } from './follow-on-runner';
+import { evidenceIn, FollowOnRunner, runIdOf, type RuleSurroundings } from './follow-on-runner';
 
 const RECENT_DAYS = 7;
 
@@ -154,4 +155,24 @@ export async function showsRules({ monitor }: RuleSurroundings, rights: Rights):
   return !!snapshot?.decisions.followOns.some(
     ({ target }) => rightsOver(rights, { snapshot }, target).read,
   );
+}
+
+/** The targets that a rule should have started today and did not. Having no run, they are in no plan. */
+export async function unstartedToday(around: RuleSurroundings, rights: Rights): Promise<string[]> {
+  const evidence = await evidenceIn(around);
+  const standing = evidence?.snapshot.decisions.followOns.filter(({ on }) => on) ?? [];
+  if (!evidence || standing.length === 0) return [];
+  const { snapshot, now } = evidence;
+  const date = dateOf(now, snapshot.zone);
+  const names: string[] = [];
+  for (const day of await readDays(around.store, { scope: scopeOf(around.monitor), date })) {
+    const rule = standing.find(({ target }) => target === day.target);
+    if (!rule || !rightsOver(rights, evidence, rule.target).read) continue;
+    const hasRun = snapshot.runsOf(rule.target, daySpan(date, snapshot.zone)).length > 0;
+    if (hasRun || day.ending?.kind === 'own-schedule') continue;
+    const state = (await new FollowOnRunner(around).orderOf(day))?.state;
+    if (state ? isVoid(state) || state === 'doubtful' : day.ending)
+      names.push(named(rights, evidence, rule.target, rule.names[rule.target]).name);
+  }
+  return names;
 }

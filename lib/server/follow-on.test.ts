@@ -5,7 +5,7 @@ import { at, Site, TODAY, YESTERDAY, ZONE } from '../sources/azkaban/testing/sit
 import { ALL_RIGHTS, type Rights } from './access/rights';
 import { changeRule } from './follow-on-changes';
 import { evidenceIn, FollowOnRunner, type RuleSurroundings } from './follow-on-runner';
-import { ruleViews, showsRules } from './follow-on-views';
+import { ruleViews, showsRules, unstartedToday } from './follow-on-views';
 
 const [LOAD, REPORT] = ['az~1.load', 'az~2.report'];
 const ADMIN = { ...ALL_RIGHTS, name: 'on-call' };
@@ -95,7 +95,7 @@ it('links the run that it starts, so that a plan puts it after its upstream', as
 });
 
 it('ends the day when an upstream fails, and goes on after the repair only when asked', async () => {
-  const { azkaban, api, change, views, round } = await ruled();
+  const { site, azkaban, api, change, views, round } = await ruled();
   await change('on');
   await azkaban.fire('ods', 'load', at('02:00'), ['a']);
   const ended = { kind: 'upstream-failed', at: at('02:05'), blockers: [{ why: 'failed' }] };
@@ -105,8 +105,11 @@ it('ends the day when an upstream fails, and goes on after the repair only when 
   await azkaban.run('ods', 'load', at('08:00'));
   expect([await round(at('08:05')), api.starts]).toMatchObject([ended, []]);
   expect((await views())[0]!.mayRetry).toBe(true);
+  expect(await unstartedToday(site.around, ADMIN)).toEqual(['report']);
+  expect(await unstartedToday(site.around, limited(['az~1'], []))).toEqual([]);
   await change('retry');
   expect((await round(at('08:06'))).kind).toBe('started');
+  expect(await unstartedToday(site.around, ADMIN)).toEqual([]);
 });
 
 it('waits while the source cannot be read, and gives up at the limit', async () => {

@@ -286,3 +286,8 @@ it.runIf(ENGINE === 'mysql')(
     expect(monitor.status()).toMatchObject({ problem: null, fresh: true });
   },
 );
+
+it('does not guess the zone of a date that it is to pass', async () => {
+  const site = await Site.create('4', { dateParameter: { name: 'dt' } });
+  expect((await site.open()).monitor.status().problem?.message).toContain('needs a "zone"');
+});

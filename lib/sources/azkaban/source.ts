@@ -3,6 +3,7 @@ import { byFrequency } from '../../model/collections';
 import { SLOT_REACH } from '../../model/run';
 import { openDatabase } from '../database';
 import type { LinkTarget, Source, SourceOptions } from '../source';
+import { SourceError } from '../source-error';
 import { ActivityReader } from './activity';
 import { AzkabanApi } from './api';
 import { CatalogReader } from './catalog';
@@ -45,7 +46,12 @@ export async function openAzkaban(options: SourceOptions, timeoutMs?: number): P
     // A cron schedule takes the web server's zone.
     const zones = (): string[] =>
       [...catalog.flows.values()].flatMap(({ trigger }) => trigger?.schedule.zone ?? []);
-    const zone = options.zone ?? byFrequency(zones())[0] ?? 'UTC';
+    const known = options.zone ?? byFrequency(zones())[0];
+    if (date && !known) {
+      const why = 'dateParameter needs a "zone", since Azkaban has no schedule to take one from';
+      throw new SourceError('failed', why);
+    }
+    const zone = known ?? 'UTC';
     const settings = { zone, date, username: options.username };
     const matcher = new Matcher(rows, settings);
     const activity = new ActivityReader(
