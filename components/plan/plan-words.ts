@@ -29,13 +29,14 @@ type Explained = Pick<
 >;
 type RunLookup = (id: string) => Omit<NamedRun, 'id'> | undefined;
 
-/** Where the words for an action are: Airflow has its own. */
+/** Where the words for an action are: Airflow and Azkaban have their own. */
 export function actionKey(
   action: Action,
   scheduler: Step['scheduler'],
-): `action.${Action}` | `airflow.${Exclude<Action, 'wait' | 'resume'>}` {
-  const isOwn = scheduler === 'airflow' && action !== 'wait' && action !== 'resume';
-  return isOwn ? `airflow.${action}` : `action.${action}`;
+): `action.${Action}` | `${'airflow' | 'azkaban'}.${Exclude<Action, 'wait' | 'resume'>}` {
+  const hasOwn = scheduler === 'airflow' || scheduler === 'azkaban';
+  const isOwn = hasOwn && action !== 'wait' && action !== 'resume';
+  return isOwn ? `${scheduler}.${action}` : `action.${action}`;
 }
 
 /** A plan's facts as sentences, the same on pages and in exports. Times on `date` omit the date. */

@@ -129,12 +129,13 @@ export class CatalogReader {
     const online = !files.flows.get(flowId)?.isLocked;
     // The tables of a flow that only runs inside others are theirs.
     const onlyEmbedded = !trigger && upload.embedded.has(flowId);
-    const queues = options.concurrentOption === 'pipeline';
+    // Skipping stops nothing that runs: the new start is refused, and the commander waits its turn.
+    const inTurn = runsAlone(options) || options.concurrentOption === 'pipeline';
     const workflow: Workflow = {
       ...{ project, version, online, name: flowId, description: '', parameters: {} },
       code: flowCode(projectId, flowId),
       owner: trigger?.submitUser,
-      overlap: runsAlone(options) ? 'discard' : queues ? 'wait' : 'parallel',
+      overlap: inTurn ? 'wait' : 'parallel',
       tasks: (jobs ?? []).map(({ task }) => (onlyEmbedded ? { ...task, scripts: [] } : task)),
       schedules: trigger
         ? [{ ...trigger.schedule, online: online && trigger.schedule.online }]

@@ -11,7 +11,7 @@ import type { RuleSurroundings } from '../../../server/follow-on-runner';
 import type { Room } from '../../../server/plans/room';
 import { parseSettings } from '../../../server/settings';
 import { createTestDatabase, testEngines } from '../../../testing/databases';
-import { emptyStoreUrl, testStore } from '../../../testing/stores';
+import { emptyStoreUrl, STORE_TEST_ENGINES, testStore } from '../../../testing/stores';
 import type { Engine } from '../../database-url';
 import { StandInAzkaban } from './stand-in';
 import { ACCOUNT, StandInAzkabanApi } from './stand-in-api';
@@ -58,7 +58,7 @@ export class Site {
     onTestFinished(() => azkaban.db.close());
     const api = await new StandInAzkabanApi(azkaban, () => site.now).listen();
     onTestFinished(() => api.close());
-    const site: Site = new Site(azkaban, api, await emptyStoreUrl('sqlite'), entry);
+    const site: Site = new Site(azkaban, api, await emptyStoreUrl(STORE_TEST_ENGINES[0]!), entry);
     return site;
   }
 
