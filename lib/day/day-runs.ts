@@ -1,5 +1,5 @@
 import type { Workflow } from '../model/catalog';
-import { entryOf, groupBy } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { familyOf } from '../model/family';
 import { isFinished, type Instance, type Run } from '../model/run';
 import type { Span } from '../model/time';
@@ -121,7 +121,8 @@ export function runsOfDay(
     const at =
       scheduleTime !== null && planned.has(scheduleTime) ? scheduleTime : slotSatisfiedBy(instance);
     if (at === undefined) others.push(instance);
-    else entryOf(bySlot, at, () => []).push(instance);
+    // Not pushed: that would reserve room for sixteen more in each of millions of runs.
+    else bySlot.set(at, bySlot.get(at)?.concat(instance) ?? [instance]);
   }
 
   const runs = slots.map((slot) => slotRun(slot, bySlot.get(slot.at) ?? NO_INSTANCES));

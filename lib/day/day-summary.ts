@@ -4,6 +4,7 @@ import { STATUSES, type Run } from '../model/run';
 import type { SeenSchedule } from '../model/seen-schedule';
 import type { Instant, Span } from '../model/time';
 import { isUnderWay } from './own-faults';
+import { sharedStatuses, sharedTimes } from './shared-arrays';
 import type { DayRow } from './types';
 
 /** What is kept of one workflow's day once its runs have been thrown away. */
@@ -31,7 +32,10 @@ export interface Sorter {
 const STATUS_INDEXES = Object.fromEntries(STATUSES.map((status, index) => [status, index]));
 const NO_RUNS: Run[] = [];
 
-const orNone = (runs: Run[]): Run[] => (runs.length > 0 ? runs : NO_RUNS);
+const plans = new WeakMap<Float64Array, DayRow['planned']>();
+
+/** A copy, because a filtered array keeps room for sixteen more. */
+const orNone = (runs: Run[]): Run[] => (runs.length > 0 ? runs.slice() : NO_RUNS);
 
 function isOnItsSlot({ crontab, instances, slot }: Run): boolean {
   return crontab !== null && instances.every(({ scheduleTime }) => scheduleTime === slot);
@@ -53,16 +57,24 @@ export function summarise(
   sorter: Sorter,
   now: Instant,
 ): DaySummary {
-  const timesOf = (list: Run[]): Float64Array => new Float64Array(list.map(({ at }) => at));
+  const timesOf = (list: Run[]): Float64Array => sharedTimes(list.map(({ at }) => at));
   const slots = runs.filter(({ crontab }) => crontab !== null);
   const times = timesOf(runs);
-  const statuses = new Uint8Array(runs.map(({ status }) => STATUS_INDEXES[status] ?? 0));
+  const statuses = sharedStatuses(runs.map(({ status }) => STATUS_INDEXES[status] ?? 0));
   const [first, last] = [slots[0]?.at, slots.at(-1)?.at];
   const crontabs = [...new Set(slots.map(({ crontab }) => crontab ?? ''))];
-  const planned = first && last ? { crontabs, first, last, count: slots.length } : null;
+  const plannedTimes = slots.length === runs.length ? times : timesOf(slots);
+  const alike = plans.get(plannedTimes);
+  const planned =
+    alike && alike.crontabs.join('\n') === crontabs.join('\n')
+      ? alike
+      : first && last
+        ? { crontabs, first, last, count: slots.length }
+        : null;
+  if (planned) plans.set(plannedTimes, planned);
   return {
     row: { workflow, times, statuses, planned },
-    plannedTimes: slots.length === runs.length ? times : timesOf(slots),
+    plannedTimes,
     notable: orNone(runs.filter(sorter.isNotable)),
     quick: orNone(runs.filter(sorter.isQuick)),
     stretches,

@@ -1,6 +1,7 @@
 import type { Graph } from '../graph/types';
 import { entryOf } from '../model/collections';
 import type { Run } from '../model/run';
+import type { DayDigest } from './day-digest';
 import type { Link } from './links';
 import type { Evidence } from './staleness';
 
@@ -8,6 +9,7 @@ type Known = Pick<Evidence, 'index' | 'graph' | 'links' | 'times'>;
 
 /** A run that changes is a new object, and other edges are a new graph, so neither answer goes out of date. */
 const answers = new WeakMap<Graph, WeakMap<Run, boolean>>();
+const suspects = new WeakMap<Graph, WeakMap<DayDigest, Run[]>>();
 
 function wroteInTime({ times }: Known, { edge, writer, reader, strength }: Link): boolean {
   const readAt = times.reading(reader, edge).at;
@@ -16,7 +18,7 @@ function wroteInTime({ times }: Known, { edge, writer, reader, strength }: Link)
 }
 
 /** It read so late that it may have got a later run's output than any that it is linked to. */
-function readPastItsLinks({ index, times }: Known, run: Run, inputs: Link[]): boolean {
+function readPastItsLinks({ index, times }: Known, run: Run, inputs: readonly Link[]): boolean {
   return [...new Set(inputs.map(({ edge }) => edge))].some((edge) => {
     const last = inputs.findLast((it) => it.edge === edge && it.strength !== 'loose');
     const span = { from: (last?.writer.at ?? 0) + 1, to: (times.reading(run, edge).at ?? 0) + 1 };
@@ -29,7 +31,8 @@ function strayedHarmlessly(known: Known, run: Run): boolean {
   const { workflowCode, at, instance } = run;
   const overtaken = index.runsOf(workflowCode, { from: at + 1, to: (instance?.endedAt ?? 0) + 1 });
   if (overtaken.length > 0) return false;
-  const inputs = links.into(run);
+  // Naming the edges keeps the links of these many runs from being remembered.
+  const inputs = links.into(run, known.graph.into.get(workflowCode) ?? []);
   return (
     [...inputs, ...links.outOf(run)].every((link) => wroteInTime(known, link)) &&
     !readPastItsLinks(known, run, inputs)
@@ -40,10 +43,18 @@ function strayedHarmlessly(known: Known, run: Run): boolean {
  * Most notable runs are first-time successes a little off their usual times that overlapped nothing.
  * That is worked out once, not at every refresh. If an input goes bad later, its own links lead here.
  */
-export function isHarmless(known: Known, run: Run): boolean {
+function isHarmless(known: Known, run: Run): boolean {
   const { status, crontab, instance, instances } = run;
   if (status !== 'succeeded' || !crontab || instances.length > 1) return false;
   if (instance?.origin !== 'schedule' || instance.runTimes > 1) return false;
   const byRun = entryOf(answers, known.graph, () => new WeakMap());
   return entryOf(byRun, run, () => strayedHarmlessly(known, run));
+}
+
+/** The days' notable runs that are not harmless. */
+export function suspectsIn(known: Known, days: DayDigest[]): Run[] {
+  const byDay = entryOf(suspects, known.graph, () => new WeakMap());
+  return days.flatMap((day) =>
+    entryOf(byDay, day, () => day.notable.filter((run) => !isHarmless(known, run))),
+  );
 }

@@ -1,6 +1,7 @@
 import type { Catalog, Workflow } from '../model/catalog';
 import type { Run, TaskAttempt } from '../model/run';
 import type { Instant, Span } from '../model/time';
+import type { DayDigest } from './day-digest';
 import type { DaySummary } from './day-summary';
 import type { Observation } from './observation';
 import type { RunIndex } from './run-index';
@@ -50,6 +51,10 @@ export class JointIndex {
 
   dayOf(instant: Instant): number {
     return this.first.dayOf(instant);
+  }
+
+  digestsOf(day: number): DayDigest[] {
+    return this.parts.map((part) => part.digestOf(day));
   }
 
   summaryOf(workflow: Workflow, day: number): DaySummary {

@@ -47,6 +47,7 @@ const firstAfter = (times: Float64Array, at: Instant): Instant | undefined =>
 /** Which runs each edge links, from schedules and habits alone: what really happened plays no part. */
 export class Links {
   private readonly paces = new Map<Edge, { lag: number; noise: number }>();
+  private readonly inputs = new WeakMap<Run, readonly Link[]>();
   private readonly starts = new Map<Edge, Starts>();
 
   constructor(
@@ -54,7 +55,13 @@ export class Links {
     private readonly graph: Graph,
   ) {}
 
-  into(reader: Run, edges = this.graph.into.get(reader.workflowCode) ?? []): Link[] {
+  /** Along every edge, unless some are given. */
+  into(reader: Run, edges?: Edge[]): readonly Link[] {
+    if (!edges) {
+      const all = (): readonly Link[] =>
+        this.into(reader, this.graph.into.get(reader.workflowCode) ?? []);
+      return entryOf(this.inputs, reader, all);
+    }
     return edges.flatMap((edge) => {
       if (edge.window.kind === 'started') return this.started(edge, 'byReader', reader);
       const reach = this.reach(edge, reader.at);

@@ -47,7 +47,7 @@ export class PackedRows {
     if (this.matches(row, values)) return false;
     if (!this.matches(row, values, this.keyWidth)) {
       if (this.length * width === this.cells.length) {
-        const grown = new Uint32Array(Math.ceil(this.length * 1.5) * width);
+        const grown = new Uint32Array(Math.ceil(this.length * 1.25 + 4) * width);
         grown.set(this.cells);
         this.cells = grown;
       }

@@ -5,6 +5,7 @@ import { familyOf } from '../model/family';
 import type { Run, TaskAttempt } from '../model/run';
 import { addDays, DAY, daySpan, MINUTE, SECOND, type Instant, type Span } from '../model/time';
 import { dayNumber } from '../schedule/java-calendar';
+import { digested, stillHolds, type DayDigest } from './day-digest';
 import { runsOfDay } from './day-runs';
 import {
   indexAt,
@@ -17,20 +18,22 @@ import {
 import { familyAttempts } from './family-attempts';
 import { anchorOf, type History } from './history';
 import type { Observation } from './observation';
+import { sharedTimes } from './shared-arrays';
 import type { UsualTimes } from './types';
 import { hasHabit, NO_HABIT, usualTimesOf } from './usual-times';
 
 /** A success this much quicker than a usual time of a minute or more may have loaded nothing. */
 const QUICK_SHARE = 0.15;
-const CACHED_RUNS = 150_000;
+const CACHED_RUNS = 100_000;
 /** Beyond those being judged, the days that people have browsed to. */
-const BROWSED_DAYS = 6;
+const BROWSED_DAYS = 3;
 /** Runs are made this many at a time. */
 const BATCH = 32;
 
 /** Runs by workflow and day, worked out when first asked for and again only when their inputs change. */
 export class RunIndex {
   private readonly summaries = new Map<number, Map<string, DaySummary>>();
+  private readonly digests = new Map<number, DayDigest>();
   private batches = new WeakMap<DaySummary, (Run[] | undefined)[]>();
   private cachedRuns = 0;
   private readonly spans = new Map<number, Span>();
@@ -55,7 +58,8 @@ export class RunIndex {
     const previous = this.seen;
     this.seen = seen;
     if (previous.zone !== seen.zone || this.dayOf(previous.now) !== this.dayOf(seen.now)) {
-      for (const cache of [this.summaries, this.spans, this.usual, this.times]) cache.clear();
+      for (const cache of [this.summaries, this.digests, this.spans, this.usual, this.times])
+        cache.clear();
     }
     const commanded = [...previous.pending.queuedSlots.keys(), ...seen.pending.queuedSlots.keys()];
     for (const code of new Set(commanded)) {
@@ -103,6 +107,18 @@ export class RunIndex {
     }
     summaries.set(workflow.code, summary);
     return summary;
+  }
+
+  digestOf(day: number): DayDigest {
+    const known = this.digests.get(day);
+    if (known && stillHolds(known, this.seen)) return known;
+    const workflows = [...this.seen.catalog.workflows.values()];
+    const digest = digested(
+      workflows.map((it) => this.summaryOf(it, day)),
+      this.seen,
+    );
+    this.digests.set(day, digest);
+    return digest;
   }
 
   runsOf(workflowCode: string, span: Span): Run[] {
@@ -178,6 +194,7 @@ export class RunIndex {
       const { from, to } = this.spanOf(day);
       const summary = span.from < to && span.to > from ? summaries.get(workflowCode) : undefined;
       if (!summary) continue;
+      this.digests.delete(day);
       const known = summary.changed ?? span;
       summary.changed = { from: Math.min(known.from, span.from), to: Math.max(known.to, span.to) };
     }
@@ -207,7 +224,10 @@ export class RunIndex {
   private makeRoomForDay(): Map<string, DaySummary> {
     const { days } = this;
     const browsed = [...this.summaries.keys()].filter((day) => !days.includes(day));
-    for (const day of browsed.slice(0, -BROWSED_DAYS)) this.summaries.delete(day);
+    for (const day of browsed.slice(0, -BROWSED_DAYS)) {
+      this.summaries.delete(day);
+      this.digests.delete(day);
+    }
     return new Map();
   }
 
@@ -243,5 +263,5 @@ export class RunIndex {
 function joined(parts: Float64Array[]): Float64Array {
   const whole = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
   parts.reduce((offset, part) => (whole.set(part, offset), offset + part.length), 0);
-  return whole;
+  return sharedTimes(whole);
 }

@@ -33,8 +33,15 @@ function driftOf({ timetable }: SeenSchedule, schedule: Schedule | undefined): n
   return typeof now.every === 'number' && now.start !== timetable.start ? now.every : 0;
 }
 
+function armedAlike(a: ReadonlyMap<string, Trigger>, b: ReadonlyMap<string, Trigger>): boolean {
+  return a.size === b.size && [...b].every(([id, { armedAt }]) => a.get(id)?.armedAt === armedAt);
+}
+
 /** Every schedule as it has been seen, so that editing one or taking it offline erases no miss. */
 export class ScheduleLog {
+  /** Raised with each change. */
+  revision = 0;
+  private observed: { catalog: Catalog; triggers: ReadonlyMap<string, Trigger> } | null = null;
   private readonly byWorkflow: Map<string, readonly SeenSchedule[]>;
   private lastIds: ReadonlySet<string> | null = null;
 
@@ -52,6 +59,12 @@ export class ScheduleLog {
 
   /** Takes note of the schedules as they are now, and returns the stretches that are new or changed. */
   observe(catalog: Catalog, triggers: ReadonlyMap<string, Trigger>, now: Instant): SeenSchedule[] {
+    const before = this.observed;
+    this.observed = { catalog, triggers };
+    if (before?.catalog === catalog && armedAlike(before.triggers, triggers)) {
+      this.lastLook = now;
+      return [];
+    }
     const changes: SeenSchedule[] = [];
     const record = (seen: SeenSchedule): void => {
       const others = this.of(seen.workflowCode).filter(
@@ -59,6 +72,7 @@ export class ScheduleLog {
       );
       this.byWorkflow.set(seen.workflowCode, [...others, seen]);
       changes.push(seen);
+      this.revision++;
     };
     const changeTime = (schedule: Schedule): Instant => {
       const armedAt = triggers.get(schedule.id)?.armedAt ?? 0;

@@ -1,9 +1,8 @@
 import type { Graph } from '../graph/types';
 import { entryOf } from '../model/collections';
 import type { Decisions } from '../model/decisions';
-import type { Run } from '../model/run';
 import { DAY } from '../model/time';
-import { isHarmless } from './harmless';
+import { suspectsIn } from './harmless';
 import { downstreamLink, Links, upstreamLink } from './links';
 import { Overwrites } from './overwrites';
 import { OwnFaults } from './own-faults';
@@ -30,19 +29,12 @@ export function takeSnapshot(
 ): Snapshot {
   const { seen, span, days } = index;
   const { now, zone, scheduler, knownUntil, lacks, catalog } = seen;
-  const workflows = [...catalog.workflows.values()];
-  const [notable, quickRuns]: [Run[], Run[]] = [[], []];
-  for (const day of days.filter((it) => it <= index.dayOf(now))) {
-    for (const workflow of workflows) {
-      const summary = index.summaryOf(workflow, day);
-      for (const run of summary.notable) notable.push(run);
-      for (const run of summary.quick) quickRuns.push(run);
-    }
-  }
-
+  const digests = days.filter((it) => it <= index.dayOf(now)).flatMap((it) => index.digestsOf(it));
+  const quickRuns = digests.flatMap(({ quick }) => quick);
   const links = new Links(index, graph);
   const times = new TaskTimes(index);
-  const suspects = notable.filter((run) => !isHarmless({ index, graph, links, times }, run));
+  // With times of its own, so that the snapshot does not keep those of every harmless run.
+  const suspects = suspectsIn({ index, graph, links, times: new TaskTimes(index) }, digests);
   const flow = entryOf(flows, graph, () => new TaskFlow({ catalog, graph, lineageOf }));
   const runsOf: Snapshot['runsOf'] = (code, span) => index.runsOf(code, span);
   const schedulerOf: Snapshot['schedulerOf'] = (code) => index.of(code).seen.scheduler;
@@ -79,11 +71,7 @@ export function takeSnapshot(
     ...{ span, lineageOf, runsOf, schedulerOf, findingsUnder },
     findings: findingsUnder(decisions),
     rowsOf: (date) =>
-      entryOf(rows, date, () =>
-        workflows
-          .map((workflow) => index.summaryOf(workflow, Date.parse(date) / DAY).row)
-          .filter((row) => row.times.length > 0),
-      ),
+      entryOf(rows, date, () => index.digestsOf(Date.parse(date) / DAY).flatMap((it) => it.rows)),
     runById: (id) => index.runById(id),
     ...linked,
     usualTimes: (code, taskCode) => links.usual(code, taskCode),

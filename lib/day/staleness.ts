@@ -106,7 +106,7 @@ class Inquiry {
   /** Its linked writers, and every earlier writer of a table whose partitions are not known. */
   private linksAbove(reader: Run): Link[] {
     const { links, graph, index } = this.evidence;
-    const linked = links.into(reader);
+    const linked = [...links.into(reader)];
     for (const edge of graph.into.get(reader.workflowCode) ?? []) {
       if (!edge.readsUnknownParts) continue;
       const to = linked.find((link) => link.edge === edge)?.writer.at ?? reader.at;

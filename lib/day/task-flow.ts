@@ -11,6 +11,8 @@ type Known = Pick<Snapshot, 'catalog' | 'graph' | 'lineageOf'>;
 /** How data passes between the tasks of one workflow, so that a bad input spoils only what uses it. */
 export class TaskFlow {
   private readonly fed = new Map<string, Set<string>>();
+  private readonly replacing = new Map<string, string[]>();
+  private readonly onlyReplacing = new Map<string, string[] | null>();
   private readonly explanations = new Map<Edge, Edge[]>();
 
   constructor(private readonly known: Known) {}
@@ -36,19 +38,23 @@ export class TaskFlow {
 
   /** Codes of the tasks that replace a whole table. */
   replacingTasks(workflowCode: string): string[] {
-    return this.membersOf(workflowCode)
-      .filter(({ task }) => this.known.lineageOf(task)?.writes.some(replacesTable))
-      .map(({ task }) => task.code);
+    return entryOf(this.replacing, workflowCode, () =>
+      this.membersOf(workflowCode)
+        .filter(({ task }) => this.known.lineageOf(task)?.writes.some(replacesTable))
+        .map(({ task }) => task.code),
+    );
   }
 
   /** The tasks that `reading` feeds, if all that they do is replace whole tables; otherwise null. */
   replacingOnly(workflowCode: string, reading: string | null): string[] | null {
-    const fed = this.membersOf(workflowCode).filter(
-      ({ task }) => task.scripts.length > 0 && this.feeds(workflowCode, reading, task.code),
-    );
-    const only =
-      fed.length > 0 && fed.every((it) => this.tablesOf(it)?.writes.every(replacesTable));
-    return only ? fed.map(({ task }) => task.code) : null;
+    return entryOf(this.onlyReplacing, `${workflowCode} ${reading}`, () => {
+      const fed = this.membersOf(workflowCode).filter(
+        ({ task }) => task.scripts.length > 0 && this.feeds(workflowCode, reading, task.code),
+      );
+      const only =
+        fed.length > 0 && fed.every((it) => this.tablesOf(it)?.writes.every(replacesTable));
+      return only ? fed.map(({ task }) => task.code) : null;
+    });
   }
 
   private fedBy(workflowCode: string, reading: string): Set<string> {

@@ -26,6 +26,11 @@ interface Writers {
   inputs: Set<string>;
 }
 
+/** Linking changes nothing in most tasks, whose lists then need not be kept twice. */
+function orOwn<T>(linked: T[], own: T[]): T[] {
+  return linked.length === own.length && linked.every((it, i) => it === own[i]) ? own : linked;
+}
+
 /** Completes each task's lineage with what only other scripts can tell. */
 export class Linker {
   private readonly views = new Map<string, View>();
@@ -69,17 +74,19 @@ export class Linker {
       const write = this.placed(each, unread, this.read);
       const key = tableKey(write);
       const upserts = write.mode === 'append' && write.catalog === 'doris' && this.keyed.has(key);
-      addWrite(writes, {
-        ...write,
-        mode: upserts ? 'upsert' : write.mode,
-        extent: write.extent === 'table' && this.keepsRows(write, reads) ? 'part' : write.extent,
-      });
+      const mode = upserts ? 'upsert' : write.mode;
+      const extent =
+        write.extent === 'table' && this.keepsRows(write, reads) ? 'part' : write.extent;
+      addWrite(
+        writes,
+        mode === write.mode && extent === write.extent ? write : { ...write, mode, extent },
+      );
     }
     const { datesFromClock, sendsMail } = analysis;
     return {
-      reads: [...reads.values()],
-      writes: [...writes.values()],
-      unread,
+      reads: orOwn([...reads.values()], analysis.reads),
+      writes: orOwn([...writes.values()], analysis.writes),
+      unread: orOwn(unread, analysis.unread),
       approximate,
       datesFromClock,
       sendsMail,

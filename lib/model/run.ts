@@ -97,11 +97,17 @@ export interface Run {
   instances: readonly Instance[];
 }
 
+const ids = new WeakMap<object, string>();
+
 /** Stable across reruns and safe in a URL. A plan's step has the id of its run. */
 export function runId(run: Pick<Run, 'workflowCode' | 'slot' | 'instance'>): string {
-  return run.slot === null
-    ? `${run.workflowCode}-m${run.instance?.id}`
-    : `${run.workflowCode}-${run.slot / 1000}`;
+  // Remembered, because a new string must be hashed anew for each look-up.
+  let id = ids.get(run);
+  if (id === undefined) {
+    id = `${run.workflowCode}-${run.slot === null ? `m${run.instance?.id}` : run.slot / 1000}`;
+    ids.set(run, id);
+  }
+  return id;
 }
 
 export function isFinished(state: State): boolean {

@@ -1,5 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import type { Finding, Snapshot } from '../day/types';
-import { groupBy } from '../model/collections';
+import { entryOf, groupBy } from '../model/collections';
 import { runId } from '../model/run';
 import { caveatsOf, rowsIn } from './draft-caveats';
 import { collapse } from './draft-collapse';
@@ -11,6 +12,7 @@ import type { PlanDraft, PlanScope } from './types';
 
 /** Without run history, a workflow with more slots than this is listed once, at its last. */
 const MAX_LISTED_SLOTS = 24;
+const DRAFTS_KEPT = 4;
 
 type Body = Pick<PlanDraft, 'steps' | 'offers' | 'marks' | 'cycles'>;
 
@@ -66,11 +68,19 @@ function fromFindings(snapshot: Snapshot, scope: PlanScope): Body {
   return { ...ordered, steps: withoutDoubleStarts(snapshot, ordered.steps), offers, marks };
 }
 
-/** Works out a plan. It stores nothing. */
-export function draftPlan(snapshot: Snapshot, scope: PlanScope): PlanDraft {
-  const body = (snapshot.lacks.includes('instances') ? fromSchedule : fromFindings)(
-    snapshot,
-    scope,
-  );
+function draftAnew(snapshot: Snapshot, scope: PlanScope): PlanDraft {
+  const bodyOf = snapshot.lacks.includes('instances') ? fromSchedule : fromFindings;
+  const body = bodyOf(snapshot, scope);
   return { scope, ...body, ...caveatsOf(snapshot, scope.span, body.steps) };
+}
+
+/** A preview, its plan's room and the deadlines often ask the same of one snapshot. */
+const drafts = new WeakMap<Snapshot, LRUCache<string, PlanDraft>>();
+
+/** Works out a plan. It stores nothing, and callers share what it returns. */
+export function draftPlan(snapshot: Snapshot, scope: PlanScope): PlanDraft {
+  const known = entryOf(drafts, snapshot, () => new LRUCache({ max: DRAFTS_KEPT }));
+  const { span, projects = [], origin, target, include = [] } = scope;
+  const key = JSON.stringify([span.from, span.to, projects, origin, target, include]);
+  return { ...entryOf(known, key, () => draftAnew(snapshot, scope)), scope };
 }

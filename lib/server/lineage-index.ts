@@ -35,7 +35,7 @@ interface Entry extends Result {
 }
 
 const BATCH = 500;
-const BUSY_MS = 5;
+const BUSY_MS = 20;
 const DEFINITION_FILE = /\.(sql|hql|ddl|q)$/i;
 const DEFINES = /\b(view|location|partitioned|(unique|primary)\s+key)\b/i;
 const DORIS_DDL = /\bdistributed\s+by\b/i;
@@ -88,7 +88,8 @@ export class LineageIndex {
           entries.set(task, known);
           continue;
         }
-        const accept = (result: Result): void => void entries.set(task, { ...result, inherited });
+        const accept = ({ analysis, files }: Result): void =>
+          void entries.set(task, { analysis, files, inherited });
         jobs.push({ scripts: task.scripts, parameters: { ...shared, ...task.parameters }, accept });
       }
       if (this.isDue()) await this.pause();
@@ -119,7 +120,7 @@ export class LineageIndex {
       );
       // Tables found by scanning may not be all of them, which makes it a blind spot.
       if (lineage.approximate && lineage.unread.length === 0)
-        lineage.unread.push({ reason: 'unparsed', detail: 'SQL' });
+        lineage.unread = [{ reason: 'unparsed', detail: 'SQL' }];
       lineages.set(task, lineage);
       if (this.isDue()) await this.pause();
     }

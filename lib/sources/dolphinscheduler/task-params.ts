@@ -20,7 +20,9 @@ const SUB_WORKFLOW_TYPES = ['SUB_PROCESS', 'SUB_WORKFLOW', 'DYNAMIC'];
 const STRING_OR_LONG_CODE = /"(?:[^"\\]|\\.)*"|(?<=Code"\s*:\s*)\d{16,}/g;
 
 const code = z.union([z.int(), z.string().regex(/^-?\d+$/)]).transform(String);
-const object = z.record(z.string(), z.unknown());
+const object = z.custom<Record<string, unknown>>(
+  (it) => typeof it === 'object' && it !== null && !Array.isArray(it),
+);
 const relation = z.enum(['AND', 'OR']).nullish();
 
 const properties = z
@@ -79,16 +81,19 @@ export function parseTaskParams(
 ): TaskContent {
   const params = object.parse(parseJson(json));
   const locals = properties.parse(params.localParams);
+  const plain = locals.length === 0;
   // CONDITIONS tasks also have a `dependence`, but theirs names sibling tasks.
   const condition = type === 'DEPENDENT' ? params.dependence : undefined;
   const unwrapped = typeof condition === 'string' ? parseJson(condition) : condition;
   return {
-    waitsFor: type === 'DEPENDENT' ? clausesOf(dependence.parse(unwrapped)) : [],
+    waitsFor: type === 'DEPENDENT' ? clausesOf(dependence.parse(unwrapped)) : NO_CONTENT.waitsFor,
     calls: SUB_WORKFLOW_TYPES.includes(type)
       ? code.parse(params.workflowDefinitionCode ?? params.processDefinitionCode)
       : null,
-    parameters: valuesOf(locals),
-    outputs: locals.filter((property) => property.direct === 'OUT').map(({ prop }) => prop),
-    scripts: scriptsOf(type, params, dataSources),
+    parameters: plain ? NO_CONTENT.parameters : valuesOf(locals),
+    outputs: plain
+      ? NO_CONTENT.outputs
+      : locals.filter((property) => property.direct === 'OUT').map(({ prop }) => prop),
+    scripts: scriptsOf(type, params, dataSources).slice(),
   };
 }
