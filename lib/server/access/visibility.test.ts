@@ -75,7 +75,7 @@ await room.ledger.change((revision) => ({
       const stamp = { by: `person of ${code}`, at: now(), revision };
       const own = steps.filter((step) => step.projectCode === code).slice(3, 5);
       return own.map(({ id, action }, index): [string, StepState] => {
-        const state = index === 0 ? 'accepted' : 'refused';
+        const state = index === 0 ? 'queued' : 'refused';
         const launch = { attempt: 1, version: 1, state, at: now(), message: `of ${code}` } as const;
         const confirmed = { ...stamp, action, cautions: [] };
         return [id, { ...room.ledger.states.get(id), launch, confirmed }];

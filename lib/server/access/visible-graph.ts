@@ -81,7 +81,6 @@ export function visibleEdge(veil: Veil, edge: Edge): Edge {
     alternatives: (others) => others.map((it) => visibleDependency(veil, it)),
     dependency: (it) => visibleDependency(veil, it),
     table: both ? 'keep' : nothing,
-    through: both ? 'keep' : drop,
     evidence: both ? 'keep' : nothing,
     wholeTable: both ? 'keep' : drop,
     daysRead: both ? 'keep' : drop,
