@@ -37,6 +37,7 @@ export type GraphLink = {
   upstream: string;
   downstream: string;
   kind: Edge['kind'];
+  guessed?: true;
   path: string;
   /** Its evidence; null for a link to the table in focus, whose evidence is in the lists. */
   href: string | null;
@@ -108,8 +109,16 @@ function NodeCard({ data }: NodeProps<Node<GraphNode>>): ReactNode {
   );
 }
 
-function LinkLine({ data, markerEnd }: EdgeProps<FlowEdge<GraphLink>>): ReactNode {
-  const { path, kind, selected, href } = data!;
+function LinkLine({
+  data,
+  markerEnd,
+  sourceX,
+  sourceY,
+  targetX,
+  targetY,
+}: EdgeProps<FlowEdge<GraphLink>>): ReactNode {
+  const t = useTranslations('dependencies.edge');
+  const { path, kind, guessed, selected, href } = data!;
   return (
     <g
       className={clsx(
@@ -126,6 +135,16 @@ function LinkLine({ data, markerEnd }: EdgeProps<FlowEdge<GraphLink>>): ReactNod
           strokeDasharray: DASHES[kind],
         }}
       />
+      {guessed && (
+        <text
+          x={(sourceX + targetX) / 2}
+          y={(sourceY + targetY) / 2 - 6}
+          textAnchor="middle"
+          className="fill-warning text-[10px]"
+        >
+          {t('guessed')}
+        </text>
+      )}
     </g>
   );
 }

@@ -1,6 +1,6 @@
 import { tableKey } from '../lineage/types';
 import { edgesOn, kindsOf, pairsOf, SIDES, type Side } from './pairs';
-import type { Edge, Graph } from './types';
+import { isGuessed, type Edge, type Graph } from './types';
 
 export const MAX_NODES = 60;
 export const MAX_LINKS = 150;
@@ -21,7 +21,7 @@ export interface Expansion {
 export interface Neighbourhood {
   /** The focus first. `hidden` counts the neighbours that are not shown. */
   nodes: { id: string; hidden: Record<Side, number> }[];
-  links: { upstream: string; downstream: string; kind: Edge['kind'] }[];
+  links: { upstream: string; downstream: string; kind: Edge['kind']; guessed?: true }[];
   /** No room is left for more nodes. */
   full: boolean;
   /** Links between shown nodes that are left out. */
@@ -66,6 +66,7 @@ export function neighbourhood(
     ...pairsOf([...shown].flatMap((id) => edgesOf(id, 'upstream'))).map(({ edges, ...ends }) => ({
       ...ends,
       kind: kindsOf(edges)[0]!,
+      ...(edges.some(isGuessed) && { guessed: true as const }),
     })),
   ].filter((link) => shown.has(link.upstream) && shown.has(link.downstream));
   // Past the cap, the links that explain why a node is there are the ones to keep.

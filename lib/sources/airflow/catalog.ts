@@ -3,6 +3,7 @@ import type { Trigger } from '../../model/activity';
 import type { Catalog, Project, Schedule, Starter, Workflow } from '../../model/catalog';
 import { groupBy } from '../../model/collections';
 import type { Instant } from '../../model/time';
+import type { AirflowTimetable } from '../../model/timetable';
 import { runUpTo, type AirflowSchedule } from '../../schedule/airflow-timetable';
 import { deltaText } from '../../schedule/delta-text';
 import { text } from '../sql';
@@ -43,11 +44,7 @@ function scheduleOf(row: DagRow, dag: Dag | undefined): Schedule[] {
   return [
     {
       id: codeOf(row.dagId),
-      crontab:
-        typeof every === 'string'
-          ? every
-          : (Duration.fromMillis(every).shiftTo('days', 'hours', 'minutes', 'seconds').toISO() ??
-            ''),
+      crontab: typeof every === 'string' ? every : deltaText(every),
       ...{ timetable, zone, online: !row.paused, changedAt: dag.changedAt },
       window: { from: start, to: lastDue === null ? Infinity : lastDue + 1 },
       createdAt: Math.min(createdAt, dag.changedAt),
@@ -104,7 +101,7 @@ export class CatalogReader {
       const { timetable } = dag.schedule;
       const next = row.paused ? null : row.nextLogicalDate;
       if (isDelta(timetable) && next !== null && shiftOf(timetable, next) !== 0)
-        await this.realign(row.dagId, dag);
+        await this.realign(row.dagId, dag, timetable);
       const trigger = triggerOf(row, dag.schedule, dag.definition.catchUp);
       if (trigger) triggers.set(codeOf(row.dagId), trigger);
     }
@@ -132,12 +129,13 @@ export class CatalogReader {
     }
   }
 
-  private async realign(dagId: string, dag: Dag): Promise<void> {
+  private async realign(dagId: string, dag: Dag, known?: AirflowTimetable): Promise<void> {
     const written = dag.definition?.schedule;
     if (!written || !isDelta(written.timetable)) return;
-    const { timetable, since } = await inStepWithRuns(this.connection, dagId, written.timetable);
-    dag.schedule = { ...written, timetable };
-    dag.changedAt = Math.max(dag.changedAt, since);
+    const found = await inStepWithRuns(this.connection, dagId, written.timetable, known);
+    if (!found) return;
+    dag.schedule = { ...written, timetable: found.timetable };
+    dag.changedAt = Math.max(dag.changedAt, found.since);
   }
 
   private assemble(rows: DagRow[]): Catalog {

@@ -65,7 +65,10 @@ export function triggerOf(
   catchesUp: boolean,
 ): Trigger | undefined {
   if (dag.paused || dag.importError || dag.nextLogicalDate === null) return undefined;
-  const owedFrom = dag.nextDue ?? runUpTo(schedule, dag.nextLogicalDate).due;
+  const due = dag.nextDue ?? runUpTo(schedule, dag.nextLogicalDate).due;
+  const { every } = schedule.timetable;
+  // When a delta shifts, the next run stands in for the slot just before it.
+  const owedFrom = typeof every === 'number' ? due - every + 1 : due;
   return { armedAt: 0, lastFire: null, nextFire: dag.nextDue, catchesUp, owedFrom };
 }
 

@@ -15,12 +15,13 @@ export function shiftOf({ every, covers, start }: DeltaTimetable, logicalDate: I
   return (((tick - start) % every) + every) % every;
 }
 
-/** The timetable in step with the DAG's latest scheduled run, and since when its runs have been. */
+/** The timetable in step with the latest scheduled run, and since when runs have been. Null if that is `known`. */
 export async function inStepWithRuns(
   { db, logical }: Connection,
   dagId: string,
   timetable: DeltaTimetable,
-): Promise<{ timetable: DeltaTimetable; since: Instant }> {
+  known: AirflowTimetable | undefined,
+): Promise<{ timetable: DeltaTimetable; since: Instant } | null> {
   const latest = async (condition: string): Promise<Record<string, unknown> | undefined> =>
     (
       await db.query(`SELECT ${times(db, { dated: logical, due: 'data_interval_end' })} FROM dag_run
@@ -28,13 +29,15 @@ export async function inStepWithRuns(
         ORDER BY ${logical} DESC LIMIT 1`)
     )[0];
   const last = instantOf((await latest(''))?.dated);
-  if (last === null) return { timetable, since: 0 };
-  const { every, start } = timetable;
+  if (last === null) return null;
+  const { every } = timetable;
+  const start = timetable.start + shiftOf(timetable, last);
+  if (start === known?.start) return null;
   const stray = await latest(
     `AND (${last / SECOND} - ${seconds(db, logical)}) % ${every / SECOND} <> 0`,
   );
   return {
-    timetable: { ...timetable, start: start + shiftOf(timetable, last) },
+    timetable: { ...timetable, start },
     since: stray ? (instantOf(stray.due) ?? 0) + every : 0,
   };
 }
