@@ -1,4 +1,5 @@
 import { NextResponse, type NextRequest } from 'next/server';
+import { refuseWrongMethod } from './lib/openapi/calls';
 import { accessSettings } from './lib/server/access/access-settings';
 import { foreignPart, PATH_HEADER } from './lib/server/access/requests';
 
@@ -31,6 +32,9 @@ export function proxy(request: NextRequest): Response {
     const error = { code: `foreign-${foreign}`, message: REFUSALS[foreign] };
     return Response.json({ error }, { status: 403 });
   }
+
+  const wrongMethod = refuseWrongMethod(request.method, request.nextUrl.pathname);
+  if (wrongMethod) return wrongMethod;
 
   const policy = contentSecurityPolicy();
   const headers = new Headers(request.headers);

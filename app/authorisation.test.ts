@@ -12,6 +12,7 @@ const USES_RIGHTS = /\bviewer[,)]|\bviewer\.(admin|canRead|canWrite)\b/;
 const OPEN = {
   'app/api/session/route.ts GET': 'tells them only that they are strangers',
   'app/api/v1/health/route.ts GET': 'tells them only whether it is ready',
+  'app/api/v1/openapi.json/route.ts GET': 'is the same for every installation',
   'app/sign-in/page.tsx SignInPage': 'is the way in',
   'components/plan/actions.ts changePlan': 'refuses them in a reply, so that no tick is lost',
   'components/shell/actions.ts savePreference': 'sets their own cookie',

@@ -89,10 +89,12 @@ export const lineageReply = z.object({
   details: z.object({ reads: z.array(tableUse), writes: z.array(tableUse) }),
 });
 
+const action = z.enum(['recover', 'resume', 'rerun', 'backfill', 'wait']);
+
 const step = run
   .extend({
     reason: z.enum(['failed', 'stopped', 'missed', 'stale', 'marked', 'unfinished', 'scheduled']),
-    action: z.enum(['recover', 'resume', 'rerun', 'backfill', 'wait']),
+    action,
     after: names.describe('Ids of the steps that come first'),
     anyOf: z.array(names).describe('Groups within `after` of which one is enough'),
     wave: z.int(),
@@ -144,4 +146,57 @@ export const stepReply = z.looseObject({
   link: z.string().nullable().describe('Into the scheduler'),
   dates: z.looseObject({}).nullable().describe('What its time parameters will come to'),
   hazards: z.array(z.looseObject({ kind: z.string() })),
+});
+
+export const madePlanReply = z.object({ id: z.string() });
+
+const revision = z.int().describe('Give it as `seen` with a command');
+const stepName = step.pick({ id: true, workflow: true, project: true, slot: true, action: true });
+
+export const planReply = z.object({
+  id: z.string(),
+  revision,
+  tally: z.record(z.string(), count),
+  lanes: count,
+  fresh,
+  outcome: z.string(),
+  execution: z.enum(['idle', 'paused', 'running']),
+  additions: count.nullable().describe('Bad runs that were found after the plan was made'),
+  steps: z.array(
+    stepName.extend({
+      ...step.pick({ workflowCode: true, reason: true, after: true }).shape,
+      phase: z.string(),
+      verdict: z.string().nullable().describe('What the scheduler shows of it now'),
+      confirmedBy: z.string().nullable(),
+      launch: z
+        .object({ state: z.string(), at: instant, message: z.string().nullable() })
+        .nullable(),
+      attention: z.string().nullable().describe('Why it waits for a person'),
+    }),
+  ),
+});
+
+const startable = stepName.extend({
+  businessDate: z.string().nullable(),
+  ready: z.boolean().describe('No step before it is open'),
+  cautions: names,
+});
+
+export const runPreviewReply = z.object({
+  revision,
+  lanes: count,
+  cap: count.describe('How many started runs may use one data source at once'),
+  paused: z.boolean(),
+  steps: z.array(startable),
+  cautioned: z.array(startable).describe('These start only if also named in `despite`'),
+  leftOut: z.array(startable.extend({ why: z.string() })),
+  hidden: count.describe('Steps in projects that the caller may not read'),
+  dataSources: names,
+});
+
+export const commandReply = z.object({
+  revision,
+  conflicts: z
+    .array(z.object({ stepId: z.string(), by: z.string() }))
+    .describe('Steps left alone, because someone else changed them after `seen`'),
 });

@@ -75,7 +75,11 @@ interface Schemas<Query, Body, Params> {
   params?: z.ZodType<Params>;
 }
 
-type RouteHandler = (request: Request, context: { params: Promise<unknown> }) => Promise<Response>;
+interface RouteHandler {
+  (request: Request, context: { params: Promise<unknown> }): Promise<Response>;
+  /** What it validates its input with, for the API's description. */
+  schemas?: Schemas<unknown, unknown, unknown>;
+}
 
 /** For a route that answers strangers too. A Response goes as it is, and anything else as JSON. */
 export function openApiHandler(
@@ -106,7 +110,7 @@ export function apiHandler<Query = undefined, Body = undefined, Params = undefin
     viewer: Viewer;
   }) => unknown,
 ): RouteHandler {
-  return openApiHandler(async (viewer, request, context) => {
+  const handler = openApiHandler(async (viewer, request, context) => {
     if (!viewer) throw new ApiError(401, 'unauthorized', 'Sign in, or send the bearer token.');
     return handle({
       query: (schemas.query && validated(schemas.query, queryOf(request))) as Query,
@@ -116,6 +120,7 @@ export function apiHandler<Query = undefined, Body = undefined, Params = undefin
       viewer,
     });
   });
+  return Object.assign(handler, { schemas });
 }
 
 function notReady(): never {
@@ -140,7 +145,17 @@ export async function requireSnapshot(): Promise<Snapshot> {
   return (await shownSnapshot()) ?? notReady();
 }
 
-/** The same for one date, today by default. */
-export async function requireDay(date?: string): Promise<{ snapshot: Snapshot; date: string }> {
-  return (await daySnapshot(date)) ?? notReady();
+/** The same for one date, today by default. An unknown project would read as "nothing is wrong". */
+export async function requireDay(
+  date: string | undefined,
+  projects: string[],
+): Promise<{ snapshot: Snapshot; date: string }> {
+  const day = (await daySnapshot(date)) ?? notReady();
+  const known = new Set(day.snapshot.catalog.projects.map(({ name }) => name));
+  const unknown = projects.find((name) => !known.has(name));
+  if (unknown === undefined) return day;
+  // It may be in a source that has yet to be read.
+  if (!monitor().status().ready) notReady();
+  const message = `project: there is no project named ${JSON.stringify(unknown)} that you may read.`;
+  throw new ApiError(422, 'unknown-name', message);
 }

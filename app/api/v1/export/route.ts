@@ -12,6 +12,6 @@ const query = z.object({
 });
 
 export const GET = apiHandler({ query }, async ({ query }) => {
-  const { snapshot, date } = await requireDay(query.date);
+  const { snapshot, date } = await requireDay(query.date, query.project);
   return sheetDownload(daySheet(snapshot, date, query.project, now()), query.format);
 });

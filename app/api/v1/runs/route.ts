@@ -19,7 +19,7 @@ const query = z.object({
 
 export const GET = apiHandler({ query }, async ({ query }) => {
   await requireReady();
-  const { snapshot, date } = await requireDay(query.date);
+  const { snapshot, date } = await requireDay(query.date, query.project);
   return listRuns(snapshot, {
     date,
     projects: query.project,
