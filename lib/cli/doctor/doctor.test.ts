@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { configFile, Site } from '../../sources/azkaban/testing/site';
 import { connect } from '../../sources/dolphinscheduler/demo/connection';
 import { handMade } from '../../sources/dolphinscheduler/testing/schedulers';
 import { changed, readerAccount } from '../../sources/dolphinscheduler/testing/server-access';
@@ -64,13 +65,11 @@ describe.each(testEngines())('a source on %s', (engine) => {
 
   it('fails on a wrong zone, and goes on to the next source', async () => {
     const { url } = await warehouse(engine);
-    const config = `${emptyFolder()}/config.json`;
     const sources = [
       { id: 'east', kind: 'dolphinscheduler', url, zone: 'UTC' },
       { id: 'west', kind: 'dolphinscheduler', url, zone: 'Asia/Shanghai' },
     ];
-    writeFileSync(config, JSON.stringify({ sources }));
-    const { passed, report } = await examine({ RERUNWAY_CONFIG: config });
+    const { passed, report } = await examine({ RERUNWAY_CONFIG: configFile({ sources }) });
     expect(report).toMatch(/FAIL zone .*UTC\+8.*sources\[east\]\.zone/);
     expect(report).toContain('ok zone Asia/Shanghai, as sources[west].zone says');
     expect(passed).toBe(false);
@@ -158,6 +157,15 @@ it('asks the API only who the token is, and names what is wrong', async () => {
   expect(await apiLine({ RERUNWAY_SOURCE_API: new URL(api.url).origin })).toMatch(/^FAIL .*404/);
   api.down();
   expect(await apiLine(executing)).toMatch(/^FAIL api Cannot reach .*RERUNWAY_SOURCE_API/);
+});
+
+it('checks another kind of scheduler, and its password', async () => {
+  const { entry, api } = await Site.create('4', { zone: 'Asia/Shanghai' });
+  const sources = [entry, { ...entry, id: 'other', password: 'canary-wrong' }];
+  const { report } = await examine({ RERUNWAY_CONFIG: configFile({ sources }) });
+  expect(report).toMatch(/ok version Azkaban[^]*ok api [^]*FAIL api .*sources\[other\]/);
+  expect(report).not.toContain('canary');
+  expect(api.starts).toEqual([]);
 });
 
 it('creates no folder or file for the store', async () => {
