@@ -75,7 +75,7 @@ export function visibleEdge(veil: Veil, edge: Edge): Edge {
     downstream: (code) => veil.code(code),
     kind: 'keep',
     window: (window) => (both || window.kind !== 'started' ? window : { ...window, asset: null }),
-    through: (code) => veil.code(code),
+    through: both ? 'keep' : drop,
     writingTask: writer ? 'keep' : nothing,
     readingTask: reader ? 'keep' : nothing,
     alternatives: (others) => others.map((it) => visibleDependency(veil, it)),
