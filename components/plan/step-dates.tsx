@@ -49,7 +49,7 @@ function ParameterRow({ parameter }: { parameter: StepParameter }): ReactNode {
 export function StepDatesView({ dates }: { dates: StepDates }): ReactNode {
   const t = useTranslations('stepFacts.dates');
   const names = useNames();
-  if (dates.airflow) return <AirflowDatesView {...dates.airflow} wrongDay={wrongDay} />;
+  if (dates.airflow) return <AirflowDatesView {...dates.airflow} wrongDay={dates.wrongDay} />;
   if (dates.azkaban) return <AzkabanDatesView dates={dates} azkaban={dates.azkaban} />;
   const { wrongDay, parameters, version } = dates;
   return (
