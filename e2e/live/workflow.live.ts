@@ -274,5 +274,7 @@ test('a schedule that was offline stays so', async () => {
   await client.call('POST', `/projects/${projectCode}/schedules/${scheduleId}/offline`);
   expect(await applies()).toContain('+ task more');
   expect((await stored()).online).toBe(true);
-  expect(await scheduleState()).toEqual({ online: false, triggers: 0 });
+  expect(relay.writes).not.toContain('POST online');
+  // 2.0.5 keeps the trigger of a schedule that goes offline, so that tells nothing here.
+  expect((await scheduleState()).online).toBe(false);
 });

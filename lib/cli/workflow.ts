@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import type { Parameters } from '../model/catalog';
 
@@ -49,6 +50,8 @@ export function workflowCommand(): Command {
       '\n--apply and --diff need RERUNWAY_SOURCE_API and RERUNWAY_SOURCE_TOKEN in the environment.',
     )
     .action(async (folder: string, flags: WorkflowFlags) => {
+      // Optimising the SQL parser's WebAssembly costs more than one folder can pay back.
+      setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
       if (flags.apply || flags.diff) await (await import('./workflow-apply')).apply(folder, flags);
       else await (await import('./workflow-file')).writeImportFile(folder, flags);
     });

@@ -6,8 +6,8 @@ import { LIMITS } from '../lineage/limits';
 import { MAX_BYTES, ScriptsFolder } from '../server/lineage-folder';
 import type { Finding, ScriptFile } from './types';
 
-export const MAX_SCRIPTS = 5_000;
-export const MAX_TOTAL_MEGABYTES = 50;
+const MAX_SCRIPTS = 5_000;
+const MAX_TOTAL_MEGABYTES = 50;
 const SCRIPT = /\.(sql|hql)$/i;
 const IGNORE_FILE = '.rerunwayignore';
 

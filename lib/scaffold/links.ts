@@ -86,7 +86,7 @@ function cycles(paths: string[], links: Link[]): Finding[] {
   });
 }
 
-export interface Links {
+interface Links {
   /** By path, with each script after all that it waits for. */
   parents: Map<string, string[]>;
   inputs: string[];

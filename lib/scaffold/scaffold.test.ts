@@ -114,7 +114,7 @@ describe('statements', () => {
 
   test('end only at a real semicolon, and lose the comments that the scheduler would trip on', () => {
     const { statements } = split(
-      "-- head\ninsert into a -- why\nselect ';' -- it's ${x};\n;\ndo $$ begin null; end $$; select f()",
+      "-- head\ninsert into a -- why\nselect ';' -- it's ${x};\n;\ndo $$ begin null; end $$; select\u3000f()",
     );
     expect(statements).toEqual([
       { text: "insert into a -- why\nselect ';'", returnsRows: false },
@@ -135,6 +135,8 @@ describe('statements', () => {
   test.each([
     ['create procedure p() begin delete from a; end', 'mysql', ['unsplittable']],
     ['do $x$ begin null; end $x$', 'postgresql', ['unsplittable']],
+    ['insert into a values ($$a;b$$)', 'postgresql', []],
+    ['insert into a values ($$a;b$$)', 'hive', ['unsplittable']],
     ['begin; delete from a; commit', 'postgresql', []],
     ['select 1; select 2', 'mysql', ['many-queries']],
     ['insert into ${db}.a values (1)', 'mysql', ['bound-name']],

@@ -11,17 +11,21 @@ const LIVE_IN_COMMENT = /[;$?'"]|!\{/;
 const QUERY = /^(\(|select|with|from|values|table|show|desc|describe|explain)$/;
 const CHANGE = /^(insert|update|delete|merge|into)$/;
 const ROUTINE = /^(procedure|function|trigger|event|package)$/;
+const TRANSACTION = /^(transaction|work|isolation|read|with)$/;
+/** A dollar quote that this dialect's tokens do not close. */
+const OPEN_QUOTE = /^(\$\w*\$)(?![^]*\1$|\{)/;
 const PARAMETER = /[$!]\{([^${}\s]{1,200})\}/g;
 
 /** The words outside all brackets, in lower case. */
 function outerWords(pieces: Piece[]): string[] {
+  const words: string[] = [];
   let depth = 0;
-  return pieces.flatMap(({ text, blank }) => {
+  for (const { text, blank } of pieces) {
     if (text === ')') depth--;
-    const isOuter = depth === 0 && !blank;
+    if (depth === 0 && !blank) words.push(text.toLowerCase());
     if (text === '(') depth++;
-    return isOuter ? text.toLowerCase() : [];
-  });
+  }
+  return words;
 }
 
 function returnsRows(words: string[]): boolean {
@@ -33,9 +37,8 @@ function returnsRows(words: string[]): boolean {
 /** A body with semicolons of its own, whose end cannot be told. */
 function hasLooseBody(words: string[]): boolean {
   const [verb, second] = words;
-  if (verb === 'delimiter' || words.some((word) => /^\$\w*\$/.test(word) && !/\s/.test(word)))
-    return true;
-  if (verb === 'begin') return words.length > 2 && !/^(tran|work|isolation|read)/.test(second!);
+  if (verb === 'delimiter') return true;
+  if (verb === 'begin') return words.length > 2 && !TRANSACTION.test(second!);
   const definesRoutine = verb === 'create' && words.slice(1, 9).some((word) => ROUTINE.test(word));
   return definesRoutine && words.includes('begin');
 }
@@ -50,6 +53,8 @@ function splitAtSemicolons(sql: string, engine: string): Piece[][] {
     else if (blank && current.length === 0 && !HINT.test(text)) continue;
     else if (blank && COMMENT.test(text) && LIVE_IN_COMMENT.test(text))
       current.push({ text: ' ', blank });
+    // Databases do not take a no-break or full-width space for a space.
+    else if (blank && !text.trim()) current.push({ text: text.replace(/[^\t\n]/g, ' '), blank });
     else current.push(piece);
   }
   return statements.filter((pieces) => pieces.length > 0);
@@ -70,7 +75,8 @@ export function splitScript({ path, text }: ScriptFile, engine: string): SplitSc
   };
   const statements = splitAtSemicolons(text, engine).map((pieces): Statement => {
     const words = outerWords(pieces);
-    if (hasLooseBody(words)) note('unsplittable', words[0] ?? '');
+    if (hasLooseBody(words) || pieces.some((piece) => OPEN_QUOTE.test(piece.text)))
+      note('unsplittable', words[0] ?? '');
     for (const [at, { text: word, blank }] of pieces.entries()) {
       if (blank || !word.includes('${') || /^'|^"|^\$\$/.test(word)) continue;
       const isInName = [pieces[at - 1]?.text, pieces[at + 1]?.text].includes('.');

@@ -35,7 +35,7 @@ export interface SqlTask {
 }
 
 /** An error stops everything. A doubt may hide an edge, and stops everything unless accepted. */
-export const SEVERITIES = {
+const SEVERITIES = {
   'no-scripts': 'error',
   'too-many': 'error',
   'too-long': 'error',
@@ -62,7 +62,7 @@ export const SEVERITIES = {
   empty: 'note',
 } as const;
 
-export type Severity = (typeof SEVERITIES)[keyof typeof SEVERITIES];
+type Severity = (typeof SEVERITIES)[keyof typeof SEVERITIES];
 
 export interface Finding {
   kind: keyof typeof SEVERITIES;

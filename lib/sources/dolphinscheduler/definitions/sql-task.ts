@@ -11,7 +11,7 @@ export interface DataSourceRef {
 }
 
 /** What a task's description says about its origin. Unlike its parameters, that outlives an edit. */
-export interface Stamp {
+interface Stamp {
   file: string;
   /** Digests of the SQL and of the files waited for, as they were last written. */
   sql: string;

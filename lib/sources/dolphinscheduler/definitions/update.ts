@@ -8,7 +8,7 @@ import type { Project, StoredSchedule, StoredWorkflow } from './project';
 /** Before each attempt to put things back: together, long enough for an API server to restart. */
 const PAUSES = [0, 1, 2, 4, 8, 15, 30, 30].map((seconds) => seconds * SECOND);
 
-export interface UpdateOptions {
+interface UpdateOptions {
   say: (line: string) => void;
   /** Once it is aborted, nothing more is saved, but what was online is still put back. */
   signal: AbortSignal;
