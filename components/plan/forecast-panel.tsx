@@ -1,6 +1,7 @@
 'use client';
 
 import { useTranslations } from 'next-intl';
+import dynamic from 'next/dynamic';
 import { useId, useMemo, type ReactNode } from 'react';
 import { Select } from '@/components/ui/select';
 import { useTimeFormat } from '@/components/ui/use-time-format';
@@ -13,9 +14,14 @@ import {
   type WorkflowRun,
 } from '@/lib/plan/deadline-outlook';
 import { forecast, type Forecast, type ForecastStep } from '@/lib/plan/forecast';
-import { BurnDownChart } from './burn-down-chart';
 import { DeadlineList } from './deadline-list';
 import { toMinutes } from './to-minutes';
+
+// The checklist should not wait for Recharts.
+const BurnDownChart = dynamic(
+  () => import('./burn-down-chart').then((module) => module.BurnDownChart),
+  { ssr: false, loading: () => <div className="h-32" /> },
+);
 
 const LANE_CHOICES = [1, 2, 4, 8, 16, 32, 64, 128];
 const PATH_STEPS_SHOWN = 50;

@@ -26,7 +26,7 @@ export default async function PlanPage({ params }: PlanPageProps): Promise<React
     <PlanRoom
       key={id}
       {...{ id, createdAt, createdBy, name, signedIn }}
-      initial={shown.updateSince(0)}
+      json={JSON.stringify(shown.updateSince(0))}
       watch={shown.watch()}
     />
   );

@@ -30,14 +30,16 @@ import { BulkBar } from './verbs';
 const Forecast = memo(ForecastPanel);
 
 interface PlanRoomProps extends Pick<Plan, 'id' | 'createdAt' | 'createdBy'> {
-  initial: PlanUpdate;
+  /** A `PlanUpdate`. React is many times slower at sending thousands of steps as objects. */
+  json: string;
   watch: PlanWatch;
   name: string | null;
   signedIn: boolean;
 }
 
 /** One plan, worked by several people at once. */
-export function PlanRoom({ id: planId, initial, watch, name, ...made }: PlanRoomProps): ReactNode {
+export function PlanRoom({ id: planId, json, watch, name, ...made }: PlanRoomProps): ReactNode {
+  const [initial] = useState((): PlanUpdate => JSON.parse(json));
   const live = useLivePlan(planId, initial, watch);
   const outbox = useOutbox(planId, live, name);
   const words = usePlanWords(initial.details.title.dates[1]);
