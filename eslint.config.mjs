@@ -3,7 +3,7 @@ import nextTypeScript from 'eslint-config-next/typescript';
 import { defineConfig, globalIgnores } from 'eslint/config';
 
 const TESTS = ['**/*.test.ts', '**/*.spec.ts', '**/testing/**'];
-const PURE_FOLDERS = ['schedule', 'parameters', 'lineage', 'graph', 'day', 'plan'];
+const PURE_FOLDERS = ['schedule', 'parameters', 'lineage', 'graph', 'day', 'plan', 'follow-on'];
 const TAKE_NOW = 'Pure folders take `now` as an argument.';
 
 export default defineConfig([
