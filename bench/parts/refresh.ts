@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { median } from '../../lib/model/collections';
 import { SECOND } from '../../lib/model/time';
 import type { DsDatabase } from '../../lib/sources/dolphinscheduler/demo/ds-database';
 import type { App } from '../app';
@@ -32,21 +33,23 @@ async function view(app: App, delay: number, signal: AbortSignal): Promise<void>
   }
 }
 
-/** For one refresh, on average. */
+/** A refresh's mean time, and its usual statements: one in six also checks the source's settings. */
 async function costUnder(app: App, viewers: number): Promise<{ busy: number; requests: number }> {
   const leaving = new AbortController();
   const viewing = Array.from({ length: viewers }, (_, index) =>
     view(app, (index * POLL) / viewers, leaving.signal),
   );
-  const { busy, requests } = app.meter;
-  await repeated(REFRESHES, () => app.refreshed());
-  const cost = {
-    busy: (app.meter.busy - busy) / REFRESHES,
-    requests: (app.meter.requests - requests) / REFRESHES,
-  };
+  const costs = await repeated(REFRESHES, async () => {
+    const { busy, requests } = app.meter;
+    await app.refreshed();
+    return { busy: app.meter.busy - busy, requests: app.meter.requests - requests };
+  });
   leaving.abort();
   await Promise.all(viewing);
-  return cost;
+  return {
+    busy: costs.reduce((sum, { busy }) => sum + busy, 0) / REFRESHES,
+    requests: median(costs.map(({ requests }) => requests)),
+  };
 }
 
 export async function refresh(app: App): Promise<Figure[]> {
@@ -66,12 +69,11 @@ export async function refresh(app: App): Promise<Figure[]> {
     { what: 'Refresh: database time, 1 viewer', value: one.busy, unit: 'ms', atMost: 300 },
     { what: 'Refresh: database time, 50 viewers', value: many.busy, unit: 'ms', atMost: 300 },
     { what: 'Refresh: statements, 1 viewer', value: one.requests, unit: '' },
-    // The checks made once a minute fall among one set of refreshes or the other.
     {
       what: 'The same with 50, as a ratio',
       value: many.requests / one.requests,
       unit: '×',
-      atMost: 1.5,
+      atMost: 1.2,
     },
     { what: 'Refresh: instance and task rows read', value: read / (2 * REFRESHES), unit: '' },
     {
