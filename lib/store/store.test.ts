@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { Prisma } from '../generated/store-sqlite/client';
 import { NO_DECISIONS } from '../model/decisions';
@@ -9,7 +9,7 @@ import { emptyStoreUrl, STORE_TEST_ENGINES, testStore } from '../testing/stores'
 import { confirmTable, readDecisions, removeEdgeRule, setEdgeRule, setPolicy } from './decisions';
 import { lineageCache } from './lineage-cache';
 import { readSeenSchedules, saveSeenSchedules } from './schedules';
-import { openStore } from './store';
+import { openStore, sqliteFileOf } from './store';
 
 /** Confirms a table from another process, which then dies without closing the store. */
 async function confirmAndDie(url: string, table: string): Promise<unknown> {
@@ -138,4 +138,14 @@ test('names the setting when the store cannot be opened', async () => {
   await expect(openStore(`file:${import.meta.filename}/store.db`)).rejects.toThrow(
     /^Cannot open RERUNWAY_STORE: /,
   );
+});
+
+test('a closed SQLite store is whole in its one file', async () => {
+  const url = await emptyStoreUrl('sqlite');
+  const store = await openStore(url);
+  await confirmTable(store, 'one', 'a');
+  await store.close();
+  copyFileSync(sqliteFileOf(url), sqliteFileOf(`${url}.copy`));
+  const { confirmedTables } = await readDecisions(await testStore(`${url}.copy`), 'one');
+  expect(confirmedTables).toEqual(new Set(['a']));
 });

@@ -71,8 +71,14 @@ async function openPostgresql(url: string): Promise<PrismaClient> {
 /** Opens a `file:` or `postgresql://` store and brings its tables up to date. */
 export async function openStore(url: string): Promise<Store> {
   try {
-    const db = await (url.startsWith('file:') ? openSqlite(url) : openPostgresql(url));
-    return { db, close: () => db.$disconnect() };
+    const inFile = url.startsWith('file:');
+    const db = await (inFile ? openSqlite(url) : openPostgresql(url));
+    async function close(): Promise<void> {
+      // libsql leaves its -wal file behind, and a copy of the store without it would lack data.
+      if (inFile) await db.$queryRaw`PRAGMA wal_checkpoint(PASSIVE)`.catch(() => {});
+      await db.$disconnect();
+    }
+    return { db, close };
   } catch (error) {
     const { message, code } = error as NodeJS.ErrnoException;
     throw new Error(`Cannot open RERUNWAY_STORE: ${message || code}`);
