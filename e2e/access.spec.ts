@@ -253,6 +253,11 @@ test.describe('with sign-in, against a stand-in for the scheduler’s API', () =
     expect(await (await get(`/api/v1${planPath}/log?step=${hidden.id}`)).json()).toEqual({
       entries: [],
     });
+    for (const call of ['runs', 'export']) {
+      const refusal = async (project: string) =>
+        (await (await get(`/api/v1/${call}?project=${project}`)).text()).replace(project, '');
+      expect(await refusal('ods_ingest')).toBe(await refusal('nowhere'));
+    }
     for (const query of [
       'project=ods_ingest',
       `workflow=${hidden.workflowCode}`,

@@ -11,7 +11,12 @@ type Routes = Record<keyof typeof CALLS, Partial<Record<Call['method'], { schema
 
 /** As input, an object allows more fields, which a later release's replies may have. */
 function jsonSchema(schema: z.ZodType): z.core.JSONSchema.JSONSchema {
-  return { ...z.toJSONSchema(schema, { io: 'input' }), $schema: undefined };
+  const described = z.toJSONSchema(schema, {
+    io: 'input',
+    // The pattern of a date says no more than its format, at great length.
+    override: ({ jsonSchema: each }) => each.format?.startsWith('date') && delete each.pattern,
+  });
+  return { ...described, $schema: undefined };
 }
 
 function json(schema: z.ZodType): object {
