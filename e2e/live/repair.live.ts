@@ -3,7 +3,8 @@ import { userInfo } from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Desk, type PlanView } from '@/lib/executor/testing/desk';
-import { dateOf, daySpan } from '@/lib/model/time';
+import { dateOf, DAY, daySpan } from '@/lib/model/time';
+import type { Order } from '@/lib/sources/commander';
 import { flowWord } from '@/lib/sources/dolphinscheduler/api/start-calls';
 import { DsClient } from './api/client';
 import { connect } from './database';
@@ -115,7 +116,8 @@ test('one confirmation clears it', async () => {
 });
 
 test('each task ran once, after the task that feeds it had ended', () => {
-  const ran = repairs().map(({ workflow }) => workflow);
+  // `count` runs again only if it was killed.
+  const ran = repairs().flatMap(({ workflow, task }) => (task === 'count' ? [] : workflow));
   const chains = [
     ['ods_orders', 'dwd_orders', 'dws_sales', 'ads_margin', 'ads_export'],
     ['ods_refunds', 'dwd_refunds'],
@@ -124,7 +126,7 @@ test('each task ran once, after the task that feeds it had ended', () => {
   expect(ran.toSorted()).toEqual(chains.flat().toSorted());
   for (const chain of chains) expect(ran.filter((name) => chain.includes(name))).toEqual(chain);
   // A task that starts before its input is rebuilt writes `bad`.
-  expect(Object.values(workspace.tables())).toEqual(Array(11).fill('good'));
+  expect(Object.values(workspace.tables())).toEqual(Array(12).fill('good'));
 });
 
 test('the tasks printed the dates of their slots', () => {
@@ -140,14 +142,39 @@ test('the tasks printed the dates of their slots', () => {
 });
 
 test('a backfill ran where and how its schedule would have run it', async () => {
-  const settingsOf = (name: string): Promise<unknown[]> =>
-    database.query(`select i.worker_group, i.environment_code, i.failure_strategy, i.warning_type,
+  const settingsOf = (name: string): Promise<object[]> =>
+    database.query(`select i.worker_group, concat(i.environment_code) as environment, i.failure_strategy, i.warning_type,
         i.warning_group_id, i.${flow}_instance_priority,
         i.${atLeast(server.version, '3.2') ? 'tenant_code' : 'tenant_id'},
-        t.worker_group as task_group, t.environment_code as task_environment
+        t.worker_group as task_group, concat(t.environment_code) as task_environment
       from t_ds_${flow}_instance i join t_ds_task_instance t on t.${flow}_instance_id = i.id
       where i.${flow}_definition_code = ${deployment.get(name).code}`);
-  const scheduled = await settingsOf('ods_users');
-  expect(scheduled).toMatchObject([{ worker_group: robot, task_group: robot }]);
-  for (const name of MISSED) expect(await settingsOf(name), name).toEqual(scheduled);
+  const [scheduled] = await settingsOf('ods_users');
+  expect(scheduled).toMatchObject({ worker_group: robot, task_group: robot });
+  // From the environment itself, because 2.0.5's own scheduled runs leave it out.
+  const [place] = await database.query(
+    `select concat(code) as code from t_ds_environment where name = '${robot}'`,
+  );
+  const expected = { ...scheduled, environment: place!.code, task_environment: place!.code };
+  for (const name of MISSED) expect(await settingsOf(name), name).toEqual([expected]);
+});
+
+test('a slot that is taken, or whose workflow is offline, is not backfilled', async () => {
+  const workflow = deployment.get('ods_refunds');
+  const workflowCode = String(workflow.code);
+  const commander = desk.monitor.commanderOf(workflowCode)!;
+  const backfill = (days: number): Order => ({
+    ...{ id: 'probe', action: 'backfill', workflowCode, instanceId: null },
+    slot: workflow.schedule!.slot + days * DAY,
+  });
+  expect(await commander.inspect(backfill(0))).toEqual({ obstacle: 'changed' });
+  expect(await commander.inspect(backfill(1))).toEqual({ obstacle: 'under-way' });
+  const { baseline } = (await commander.inspect(backfill(-1))) as { baseline: string };
+
+  await client.release(workflow, 'OFFLINE');
+  expect(await commander.inspect(backfill(-1))).toEqual({ obstacle: 'offline' });
+  // From 3.3 the refusal has only the code that any exception has.
+  const kind = atLeast(server.version, '3.3') ? 'unknown' : 'refused';
+  expect(await commander.send(backfill(-1))).toMatchObject({ kind });
+  expect(await commander.trace(backfill(-1), baseline)).toBe('absent');
 });

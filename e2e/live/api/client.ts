@@ -33,7 +33,7 @@ export interface ScheduleDefinition {
   endTime: string;
 }
 
-const ACTIONS = { ...EXECUTE_TYPES, stop: 'STOP' };
+const ACTIONS = { ...EXECUTE_TYPES, stop: 'STOP', pause: 'PAUSE' };
 export type InstanceAction = keyof typeof ACTIONS;
 
 const time = z.string().nullable().default(null);

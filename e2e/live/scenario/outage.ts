@@ -26,7 +26,12 @@ export const OUTAGE_WAREHOUSE = [
     build('ods.orders_raw', 'ods.orders'),
   ),
   workflow('ods_refunds', 0, load('refunds')),
-  workflow('ods_stock', 0, load('stock')),
+  workflow(
+    'ods_stock',
+    0,
+    { name: 'count', reads: 'src.stock', writes: 'ods.counts' },
+    load('stock'),
+  ),
   workflow('ods_users', 0, load('users')),
   workflow('ods_rates', 45, load('rates')),
   workflow(
@@ -53,7 +58,7 @@ export async function playOutage(stage: Stage, name: string): Promise<void> {
   const zone = atLeast(server.version, '3.3') ? server.jvmZone : SCHEDULE_ZONE;
   await waitOutMidnight([server.jvmZone, SCHEDULE_ZONE]);
   workspace.raise('broken-ods.orders');
-  workspace.raise('held-ods.stock');
+  workspace.raise('held-ods.counts');
   await deployment.create(OUTAGE_WAREHOUSE, locals);
   const settings = {
     ...(await client.createPlaceToRun(name)),
@@ -72,13 +77,16 @@ export async function playOutage(stage: Stage, name: string): Promise<void> {
   }
 
   await sleepUntil(deployment.scheduleOf('ads_report').slot);
-  await stage.taskIsRunning('ods_stock', 'load');
-  await stage.ask('ods_stock', 'stop');
-  await stage.reaches('ods_stock', 'STOP');
+  await stage.taskIsRunning('ods_stock', 'count');
+  // On 2.0.5 a killed task's result can arrive late, and fail the resumed run.
+  const stops = atLeast(server.version, '3.0');
+  await stage.ask('ods_stock', stops ? 'stop' : 'pause');
+  await stage.reaches('ods_stock', stops ? 'STOP' : 'READY_PAUSE');
+  workspace.lower('held-ods.counts');
+  await stage.reaches('ods_stock', 'STOP', 'PAUSE');
   for (const name of ['ods_orders', 'dwd_orders']) await stage.reaches(name, 'FAILURE');
   for (const name of ['ods_users', 'ods_rates', 'dwd_refunds', 'dws_sales', 'ads_report']) {
     await stage.reaches(name, 'SUCCESS');
   }
   workspace.lower('broken-ods.orders');
-  workspace.lower('held-ods.stock');
 }
