@@ -4,7 +4,17 @@ import { fillDatabase } from '../lib/sources/dolphinscheduler/demo/fill';
 import { createTestDatabase } from '../lib/testing/databases';
 import { expectAccessible } from './support/accessibility';
 import { open } from './support/dependencies';
-import { act, checklist, filterTo, giveName, makePlan, row, tickBox } from './support/plan';
+import {
+  act,
+  checklist,
+  confirmRun,
+  filterTo,
+  giveName,
+  makePlan,
+  row,
+  runStep,
+  tickBox,
+} from './support/plan';
 import { DEMO_NOW, expect, test as base, type AppServer } from './support/server';
 
 // In the demo's outage the loads failed; DETAIL, which reads REVIEWS and trusts the clock, is stale.
@@ -119,21 +129,21 @@ test('work done too early reopens with the reason, and a rerun in order verifies
   plan,
 }) => {
   await open(page, plan.url);
-  const rerun = (workflow: string): Promise<void> =>
-    row(page, workflow).getByRole('button', { name: 'Rerun in the simulated scheduler' }).click();
   await filterTo(page, DETAIL);
   await expect(row(page, DETAIL)).toContainText(
     /Read ods\.\w+ at 00:4\d; \w+, which feeds it, failed at/,
   );
-  await tickBox(page, DETAIL).click();
-  await rerun(DETAIL);
+  await act(page, REVIEWS, 'Skip', 'looks fine');
+  await runStep(page, DETAIL);
+  await expect(row(page, DETAIL)).toContainText('Verified');
+  await act(page, REVIEWS, 'Undo');
   await expect(row(page, DETAIL)).toContainText('Too early: it ran before');
   await expect(tickBox(page, DETAIL)).not.toBeChecked();
 
-  await page.getByRole('button', { name: 'Rerun all in the simulated scheduler' }).click();
+  await runStep(page, REVIEWS);
   await expect(row(page, REVIEWS)).toContainText('Verified');
   await expect(row(page, DETAIL)).toContainText('Ready');
-  await rerun(DETAIL);
+  await runStep(page, DETAIL);
   await expect(row(page, DETAIL)).toContainText(/Verified.*on good input/);
 });
 
@@ -200,7 +210,8 @@ test('a step shows its dates, can be backfilled instead, and is held by its work
   await panel.getByRole('button', { name: 'Save' }).click();
   await expect(row(page, edited)).toContainText(/Held.*Never to be rerun unasked/);
   await panel.getByRole('button', { name: 'Release' }).click();
-  await panel.getByRole('button', { name: 'Rerun in the simulated scheduler' }).click();
+  await panel.getByRole('button', { name: 'Run…' }).click();
+  await confirmRun(page);
   await expect(row(page, edited)).toContainText('Verified');
 });
 

@@ -48,3 +48,19 @@ export async function act(
   await page.getByRole('dialog').getByRole('textbox').fill(text);
   await page.keyboard.press('Enter');
 }
+
+export const runDialog = (page: Page): Locator => page.getByRole('dialog', { name: /^Run the/ });
+
+/** Confirms the preview that is opening, with any steps that have cautions. */
+export async function confirmRun(page: Page): Promise<void> {
+  const start = runDialog(page).getByRole('button', { name: /^Start \d/ });
+  await start.waitFor();
+  for (const box of await runDialog(page).getByLabel('Choose all').all()) await box.check();
+  await start.click();
+  await expect(runDialog(page)).toBeHidden();
+}
+
+export async function runStep(page: Page, workflow: string): Promise<void> {
+  await row(page, workflow).getByRole('button', { name: 'Run…' }).click();
+  await confirmRun(page);
+}
