@@ -1,3 +1,4 @@
+import type { Trigger } from '../model/activity';
 import type { Schedule } from '../model/catalog';
 import { DAY, HOUR, type Instant, type Span } from '../model/time';
 import type { AirflowTimetable } from '../model/timetable';
@@ -88,4 +89,17 @@ export function logicalDateAt(schedule: AirflowSchedule | null, due: Instant): I
   const { previous } = ticksOf(schedule);
   const tick = previous(due + 1);
   return due - (tick - previous(tick));
+}
+
+/** Whether Airflow will yet create the run for a slot by itself. Nobody else may, then. */
+export function willCreate(
+  schedule: AirflowSchedule,
+  trigger: Trigger | undefined,
+  slot: Instant,
+  now: Instant,
+): boolean {
+  if (trigger?.owedFrom === undefined || slot < trigger.owedFrom) return false;
+  const runs = runsFrom(schedule, slot);
+  if (runs.next().value.due !== slot) return false;
+  return trigger.catchesUp || slot === trigger.nextFire || runs.next().value.due > now;
 }
