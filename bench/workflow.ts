@@ -1,4 +1,4 @@
-// The whole `rerunway workflow` command on generated scripts: npx tsx bench/workflow.ts [files]
+// The whole `rerunway workflow` command, as built: npm run build && npx tsx bench/workflow.ts [files]
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,8 +9,7 @@ import { layeredWarehouse, writeFiles } from '../lib/scaffold/testing/folders';
 const size = Number(process.argv[2] ?? 1000);
 const root = mkdtempSync(path.join(tmpdir(), 'rerunway-bench-'));
 const folder = writeFiles(path.join(root, 'sql'), layeredWarehouse(size));
-const main = path.join(import.meta.dirname, '../lib/cli/main.ts');
-const command = [process.execPath, '--import', 'tsx', main, 'workflow', folder];
+const command = [path.join(import.meta.dirname, '../bin/rerunway.mjs'), 'workflow', folder];
 
 const runs = Array.from({ length: 5 }, () => {
   // The shell's `time` counts every thread and child, start-up included.
