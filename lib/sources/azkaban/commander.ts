@@ -6,7 +6,7 @@ import type { ActivityReader, Matched } from './activity';
 import type { Answer, AzkabanApi } from './api';
 import type { CatalogReader, Flow } from './catalog';
 import { hasEnded } from './codes';
-import { NOT_ENDED, type ExecutionRows } from './execution-rows';
+import { NOT_ENDED, type Execution, type ExecutionRows } from './execution-rows';
 import type { Matcher, MatchSettings } from './matcher';
 import {
   disabling,
@@ -141,15 +141,18 @@ export class AzkabanCommander implements Commander {
     await catalog.read(projectId ? [projectId] : []);
     const flow = catalog.flows.get(workflowCode);
     if (!flow) return null;
+    // One statement each, so that each has an index. An execution only moves down this list.
     const conditions = [
       NOT_ENDED,
       slot !== null && `end_time >= ${Number(slot)}`,
       instanceId !== null && `exec_id >= ${Number(instanceId)}`,
     ];
-    const executions = await rows.where(
-      `project_id = ${flow.projectId} AND (${conditions.filter(Boolean).join(' OR ')})`,
-    );
-    const all = await activity.matched(executions.filter((it) => it.workflowCode === workflowCode));
+    const executions = new Map<number, Execution>();
+    for (const condition of conditions.filter(Boolean)) {
+      for (const it of await rows.where(`project_id = ${flow.projectId} AND ${condition}`))
+        if (it.workflowCode === workflowCode) executions.set(it.id, it);
+    }
+    const all = await activity.matched([...executions.values()].sort((a, b) => a.id - b.id));
     const base = all.find(({ match }) => match.instanceId === instanceId);
     const own = all.filter((it) => it === base || (slot && it.match.scheduleTime === slot));
     return { flow, own, base, othersRunning: all.some((it) => !hasEnded(it.execution.state)) };
