@@ -10,7 +10,7 @@ export function RoomHeader({
   signedIn,
   ...made
 }: Pick<Plan, 'createdAt' | 'createdBy'> & { signedIn: boolean }): ReactNode {
-  const { planId, live, outbox, words } = useRoom();
+  const { planId, live, outbox, words, rows } = useRoom();
   const { t } = words;
   const { title, scope, closed } = live.data.details;
   const { name } = outbox;
@@ -42,7 +42,10 @@ export function RoomHeader({
           </MenuItem>
         ))}
       </Menu>
-      <Button onClick={() => outbox.send({ kind: closed ? 'reopen' : 'close' })}>
+      <Button
+        disabled={rows.some((row) => row.readOnly)}
+        onClick={() => outbox.send({ kind: closed ? 'reopen' : 'close' })}
+      >
         {closed ? <ArchiveRestore aria-hidden /> : <Archive aria-hidden />}
         {t(closed ? 'header.reopen' : 'header.close')}
       </Button>
