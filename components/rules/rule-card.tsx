@@ -111,12 +111,12 @@ export function RuleCard({ rule, askName }: { rule: RuleView; askName: boolean }
       </div>
       <div className="space-y-2 p-3">
         {!rule.mayExecute && <Notice tone={on ? 'warning' : 'neutral'}>{t('executionOff')}</Notice>}
-        <section aria-label={t('today')} className="flex gap-3">
+        <div role="group" aria-label={t('today')} className="flex gap-3">
           <h3 className="w-20 shrink-0 text-muted">
             {t(standing || today.at ? 'today' : 'todayIfOn')}
           </h3>
           <DayState day={today} rule={rule} />
-        </section>
+        </div>
         {recent.length > 0 && (
           <details>
             <summary className="cursor-pointer text-muted">{t('recent')}</summary>
