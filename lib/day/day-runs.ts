@@ -106,7 +106,7 @@ export function runsOfDay(
     const going = instance.state !== 'unknown' && !isFinished(instance.state);
     if (instance.origin === 'schedule' || !(going || instance.state === 'succeeded'))
       return undefined;
-    if (!doesTheSlotsWork(instance)) return undefined;
+    if (workflow.dag || !doesTheSlotsWork(instance)) return undefined;
     const keyOf = workKeyOf(family, seen.scheduler);
     slotsByWork ??= groupBy(slots, ({ at }) => keyOf(at));
     const [slot, another] = slotsByWork.get(keyOf(anchorOf(instance))) ?? [];

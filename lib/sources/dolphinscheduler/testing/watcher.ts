@@ -1,11 +1,13 @@
 import { afterAll, onTestFinished } from 'vitest';
 import type { Snapshot } from '../../../day/types';
+import type { EdgeRule } from '../../../model/decisions';
 import { type Run, runId, type Status, STATUSES } from '../../../model/run';
 import { daySpan, type Instant, MINUTE, SECOND } from '../../../model/time';
 import { draftPlan } from '../../../plan/draft';
 import type { PlanDraft } from '../../../plan/types';
 import { Monitor } from '../../../server/monitor';
 import { parseSettings } from '../../../server/settings';
+import { setEdgeRule } from '../../../store/decisions';
 import { openStore } from '../../../store/store';
 import { createTestDatabase } from '../../../testing/databases';
 import type { Engine } from '../../database-url';
@@ -34,6 +36,12 @@ afterAll(async () => {
   await store.close();
   await storeDatabase.drop();
 });
+
+/** A source with an id is known by that, so a new database under the same id would inherit these. */
+export async function forgetSchedules(): Promise<void> {
+  await store.db.seenSchedule.deleteMany();
+  await store.db.scheduleReading.deleteMany();
+}
 
 export interface WatchOptions {
   now?: Instant;
@@ -70,6 +78,12 @@ export class Watcher {
     this.now = now;
     await this.monitor.settle();
     this.latest = await this.monitor.snapshot();
+  }
+
+  async decide(rule: EdgeRule): Promise<void> {
+    await setEdgeRule(store, this.monitor.sourceId, rule);
+    await this.monitor.reloadDecisions();
+    await this.refresh();
   }
 
   workflow(name: string) {
