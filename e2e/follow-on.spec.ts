@@ -80,8 +80,10 @@ test('a rule is an edge at once, and starts its target only when switched on', a
     /Upstream failed.*legacy_ftp_upload.*04:10 run failed/,
   );
 
+  const notice = page.getByText('archive_cold_partitions has not been started');
+  await expect(notice).toBeVisible();
   await open(page, url);
-  await expect(page.getByText('archive_cold_partitions has not been started')).toBeVisible();
+  await expect(notice).toBeVisible();
 
   await page.setViewportSize({ width: 390, height: 800 });
   await page.context().addCookies([{ name: 'locale', value: 'zh', url }]);
