@@ -116,8 +116,7 @@ test('one confirmation clears it', async () => {
 });
 
 test('each task ran once, after the task that feeds it had ended', () => {
-  // `count` runs again only if it was killed.
-  const ran = repairs().flatMap(({ workflow, task }) => (task === 'count' ? [] : workflow));
+  const ran = repairs().map(({ workflow }) => workflow);
   const chains = [
     ['ods_orders', 'dwd_orders', 'dws_sales', 'ads_margin', 'ads_export'],
     ['ods_refunds', 'dwd_refunds'],

@@ -78,12 +78,11 @@ export async function playOutage(stage: Stage, name: string): Promise<void> {
 
   await sleepUntil(deployment.scheduleOf('ads_report').slot);
   await stage.taskIsRunning('ods_stock', 'count');
-  // On 2.0.5 a killed task's result can arrive late, and fail the resumed run.
-  const stops = atLeast(server.version, '3.0');
-  await stage.ask('ods_stock', stops ? 'stop' : 'pause');
-  await stage.reaches('ods_stock', stops ? 'STOP' : 'READY_PAUSE');
+  // Paused, not stopped: on 2.0.5 a killed task's result can arrive late, and fail the resumed run.
+  await stage.ask('ods_stock', 'pause');
+  await stage.reaches('ods_stock', 'READY_PAUSE');
   workspace.lower('held-ods.counts');
-  await stage.reaches('ods_stock', 'STOP', 'PAUSE');
+  await stage.reaches('ods_stock', 'PAUSE');
   for (const name of ['ods_orders', 'dwd_orders']) await stage.reaches(name, 'FAILURE');
   for (const name of ['ods_users', 'ods_rates', 'dwd_refunds', 'dws_sales', 'ads_report']) {
     await stage.reaches(name, 'SUCCESS');
