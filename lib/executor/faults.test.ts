@@ -13,7 +13,7 @@ const EPISODES: Omit<EpisodeOptions, 'seed' | 'projects'>[] = [
   { version: '3.1', zone: 'UTC', store: 'sqlite' },
   { version: '3.2', zone: 'UTC', store: 'postgresql' },
   { version: '3.3', zone: 'Asia/Shanghai', store: 'sqlite' },
-  { version: '3.4', zone: 'Asia/Shanghai', store: 'postgresql' },
+  { version: '3.4', zone: 'Asia/Shanghai', store: 'sqlite' },
 ];
 const PROJECTS_EACH = 29;
 

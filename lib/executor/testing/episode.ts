@@ -95,6 +95,17 @@ export async function playEpisode(
     for (const id of found ?? []) unanswered.add(id);
   }
 
+  const upstreams = warehouse.workflows.map((workflow): [string, string[]] => [
+    String(workflow.code),
+    upstreamsOf(workflow).map(({ code }) => String(code)),
+  ]);
+  const breaches = async (): Promise<string[]> =>
+    breachesIn({
+      upstreams: new Map(upstreams),
+      taken: scheduler.taken,
+      repairedAt: await scheduler.repairedAt(),
+    });
+
   let lastStartBeat = 0;
   for (let beat = 1; beat <= MOST_BEATS && people.open.length > 0; beat++) {
     const before = scheduler.taken.length;
@@ -108,6 +119,9 @@ export async function playEpisode(
     ]);
     if (readable.includes(false)) count('rounds without the database');
     if (scheduler.taken.length > before) lastStartBeat = beat;
+    // After a wrong start the plans may never end.
+    const wrong = (await breaches()).filter((it) => it.includes('was started'));
+    if (wrong.length > 0) return wrong;
   }
   await endAll();
 
@@ -124,17 +138,8 @@ export async function playEpisode(
   count('ticks', people.ticks.size);
   count('killed between intent and reply', unanswered.size);
   for (const { action } of scheduler.taken) count(action);
-  const upstreams = warehouse.workflows.map((workflow): [string, string[]] => [
-    String(workflow.code),
-    upstreamsOf(workflow).map(({ code }) => String(code)),
-  ]);
-  const { taken } = scheduler;
   return [
-    ...breachesIn({
-      upstreams: new Map(upstreams),
-      taken,
-      repairedAt: await scheduler.repairedAt(),
-    }),
+    ...(await breaches()),
     ...lostTicks,
     ...people.open.map(({ view }) => `A plan did not end: ${JSON.stringify(view)}`),
   ];
