@@ -43,7 +43,7 @@ export function PreviewedSteps<S extends PreviewedStep>({
   const timing = ({ action, ready }: S): string =>
     t(action === 'wait' ? 'afterWait' : ready ? 'now' : 'later');
   return (
-    <ul tabIndex={0} className="max-h-56 divide-y overflow-y-auto rounded-md border">
+    <ul tabIndex={0} className="max-h-44 divide-y overflow-y-auto rounded-md border">
       {steps.slice(0, count).map((step) => (
         <li key={step.id}>
           <Line className="flex flex-wrap items-center gap-x-2 gap-y-0.5 px-2 py-1">

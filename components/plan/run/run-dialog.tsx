@@ -44,7 +44,11 @@ export function RunDialog({ choice }: { choice: RunChoice }): ReactNode {
       onClose={close}
     >
       <div className="mt-3 flex min-h-0 flex-col gap-3">
-        {failure && <Notice tone="danger">{words.t(`save.why.${failure}`)}</Notice>}
+        {failure && (
+          <Notice tone="danger">
+            {failure === 'unreachable' ? t('noReply') : words.t(`save.why.${failure}`)}
+          </Notice>
+        )}
         {preview === 'loading' ? (
           <Skeleton className="h-40" />
         ) : preview === 'failed' ? (
