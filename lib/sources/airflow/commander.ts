@@ -51,7 +51,8 @@ export class AirflowCommander implements Commander {
       return { kind: 'unreachable', message: (error as Error).message };
     }
     const dagId = this.dagIdOf(order);
-    if (!call || !dagId) return { kind: 'refused', message: 'The run no longer exists.' };
+    if (!call || !dagId)
+      return { kind: 'refused', message: 'The run no longer exists, or has no task to clear.' };
     return this.api.call(`/dags/${encodeURIComponent(dagId)}${call.path}`, call.body, inTime);
   }
 
@@ -99,16 +100,18 @@ export class AirflowCommander implements Commander {
   private async clearing(order: Order): Promise<Call | null> {
     const run = await this.runOf(order);
     if (!run) return null;
+    const tasks = order.action === 'rerun' ? { only_failed: false } : await this.undoneTasks(run);
+    if (!tasks) return null;
     const body = {
       ...{ dag_run_id: run.runId, dry_run: false, reset_dag_runs: true },
-      ...(order.action === 'rerun' ? { only_failed: false } : await this.undoneTasks(run)),
+      ...tasks,
       ...(this.connection.version === '3.1' && { run_on_latest_version: true }),
     };
     return { path: '/clearTaskInstances', body };
   }
 
   /** A time-out, or marking a run failed, skips its open tasks. Left so, it would "succeed" without them. */
-  private async undoneTasks({ id, endedAt }: RunRow): Promise<object> {
+  private async undoneTasks({ id, endedAt }: RunRow): Promise<object | null> {
     const { db } = this.connection;
     const rows = await db.query(`SELECT t.task_id, t.state, ${times(db, { ended: 't.end_date' })}
       FROM dag_run r JOIN task_instance t ON t.dag_id = r.dag_id AND t.run_id = r.run_id
@@ -117,6 +120,7 @@ export class AirflowCommander implements Commander {
       (row) =>
         row.state !== 'skipped' || (instantOf(row.ended) ?? Infinity) >= (endedAt ?? 0) - CUT_SHORT,
     );
+    if (undone.length === 0) return null;
     if (undone.every(({ state }) => text(state).endsWith('failed'))) return { only_failed: true };
     return { only_failed: false, task_ids: [...new Set(undone.map((row) => text(row.task_id)))] };
   }
