@@ -1,7 +1,6 @@
 'use server';
 
 import { refresh } from 'next/cache';
-import { cookies } from 'next/headers';
 import type { z } from 'zod';
 import type { Snapshot } from '@/lib/day/types';
 import { MAX_NAME_LENGTH } from '@/lib/model/person';

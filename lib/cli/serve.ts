@@ -5,7 +5,6 @@ import type { RequestHandler } from 'next/dist/server/next';
 import { accessSettings } from '../server/access/access-settings';
 import { log } from '../server/log';
 import { parseWebhook } from '../server/notices/settings';
-import { parseWebhook } from '../server/notices/settings';
 import { settings } from '../server/settings';
 import { onShutdown, runShutdownHooks } from '../server/shutdown';
 import { store } from '../store/store';
@@ -46,7 +45,6 @@ export async function serve(): Promise<void> {
   const address = listeningAddress(process.env);
   settings();
   accessSettings();
-  parseWebhook(process.env);
   parseWebhook(process.env);
   onShutdown((await store()).close);
 

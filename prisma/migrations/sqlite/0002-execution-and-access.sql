@@ -1,4 +1,23 @@
 -- CreateTable
+CREATE TABLE "ServerSecret" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "value" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "expiresAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "SignInAttempt" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "points" INTEGER NOT NULL,
+    "expire" DATETIME
+);
+
+-- CreateTable
 CREATE TABLE "Dispatch" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "scope" TEXT NOT NULL,
@@ -16,6 +35,43 @@ CREATE TABLE "Dispatch" (
     "absentSince" DATETIME,
     "version" INTEGER NOT NULL,
     "open" BOOLEAN NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "FollowOnRule" (
+    "sourceId" TEXT NOT NULL,
+    "target" TEXT NOT NULL,
+    "upstreams" TEXT NOT NULL,
+    "names" TEXT NOT NULL,
+    "notBefore" TEXT NOT NULL,
+    "limit" TEXT NOT NULL,
+    "by" TEXT NOT NULL,
+    "at" DATETIME NOT NULL,
+    "onBy" TEXT,
+    "onAt" DATETIME,
+
+    PRIMARY KEY ("sourceId", "target")
+);
+
+-- CreateTable
+CREATE TABLE "FollowOnDay" (
+    "scope" TEXT NOT NULL,
+    "target" TEXT NOT NULL,
+    "date" TEXT NOT NULL,
+    "slot" DATETIME,
+    "ending" TEXT,
+    "setAside" INTEGER NOT NULL DEFAULT 0,
+
+    PRIMARY KEY ("scope", "date", "target")
+);
+
+-- CreateTable
+CREATE TABLE "Notice" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "at" DATETIME NOT NULL,
+    "event" TEXT NOT NULL,
+    "dueAt" DATETIME,
+    "attempts" INTEGER NOT NULL DEFAULT 0
 );
 
 -- RedefineTables
@@ -48,3 +104,6 @@ CREATE UNIQUE INDEX "Dispatch_scope_runId_attempt_key" ON "Dispatch"("scope", "r
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Dispatch_scope_turn_key" ON "Dispatch"("scope", "turn");
+
+-- CreateIndex
+CREATE INDEX "Notice_dueAt_idx" ON "Notice"("dueAt");
