@@ -59,7 +59,8 @@ export async function replay(db: Connection, recording: Recording, name: Phase):
     0,
     recording.phases.findIndex((it) => it.name === name) + 1,
   );
-  const statements = engine === 'mysql' ? ["SET time_zone = '+00:00'"] : [];
+  const statements =
+    engine === 'mysql' ? ["SET time_zone = '+00:00'", 'ALTER DATABASE CHARACTER SET utf8mb4'] : [];
   for (const [table, columns] of Object.entries(recording.types)) {
     const declared = Object.entries(columns).map(([column, type]) =>
       engine === 'postgresql'

@@ -7,7 +7,7 @@ import type { Engine } from '../../database-url';
 import { connect, type Connection } from '../../dolphinscheduler/demo/connection';
 import {
   emptyDatabase,
-  forgetSchedules,
+  forgetSources,
   watch,
   type Watcher,
 } from '../../dolphinscheduler/testing/watcher';
@@ -25,7 +25,7 @@ export class Site {
   ) {}
 
   static async open(engine: Engine, version: string): Promise<Site> {
-    await forgetSchedules();
+    await forgetSources();
     const url = await emptyDatabase(engine);
     const db = await connect(url);
     onTestFinished(() => db.close());

@@ -38,9 +38,10 @@ afterAll(async () => {
 });
 
 /** A source with an id is known by that, so a new database under the same id would inherit these. */
-export async function forgetSchedules(): Promise<void> {
+export async function forgetSources(): Promise<void> {
   await store.db.seenSchedule.deleteMany();
   await store.db.scheduleReading.deleteMany();
+  await store.db.edgeRule.deleteMany();
 }
 
 export interface WatchOptions {
