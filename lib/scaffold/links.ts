@@ -43,8 +43,10 @@ function clashes(writers: Use[], droppers: Use[]): Finding[] {
 function linksOf(scripts: TableUses[], writers: Use[], creators: Use[]): Link[] {
   const writersOf = groupBy(writers, ({ table }) => shortName(table));
   const creatorsOf = groupBy(creators, ({ table }) => shortName(table));
+  const definers = usesOf(scripts, ({ defines }) => defines);
+  const definersOf = groupBy(definers, ({ table }) => shortName(table));
   const links: Link[] = [];
-  for (const { path: to, reads, writes } of scripts) {
+  for (const { path: to, reads, writes, models } of scripts) {
     const link = (from: string, reason: Link['reason'], table: string): void => {
       if (from !== to) links.push({ from, to, reason, table, weight: WEIGHTS[reason] });
     };
@@ -60,12 +62,14 @@ function linksOf(scripts: TableUses[], writers: Use[], creators: Use[]): Link[] 
           link(path, 'maybe-same', `${shownName(read)} = ${shownName(table)}`);
       }
     }
-    for (const use of [...reads, ...writes]) {
-      for (const { path, table } of creatorsOf.get(shortName(use)) ?? []) {
+    const waitUntilCreated = (use: TableUse, makers: Map<string, Use[]>): void => {
+      for (const { path, table } of makers.get(shortName(use)) ?? []) {
         if (tableKey(table) === tableKey(use) || mayBeOneTable(use, table))
           link(path, 'created', shownName(use));
       }
-    }
+    };
+    for (const use of [...reads, ...writes]) waitUntilCreated(use, creatorsOf);
+    for (const model of models) waitUntilCreated(model, definersOf);
   }
   return links;
 }

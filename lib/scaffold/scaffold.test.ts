@@ -39,6 +39,41 @@ describe('the order', () => {
     expect(scaffold.findings).toEqual([]);
   });
 
+  test('LIKE waits for the script that creates its model, unless that would make a cycle', async () => {
+    const scaffold = await scaffoldFrom({
+      'a.sql': 'create table dw.a as select * from src.feed',
+      'b.sql': 'use dw; create table if not exists b like a',
+      'c.sql': `create table if not exists dw.c like dw.d; ${load('c')}`,
+      'd.sql': `create table if not exists dw.d (id int); ${load('d', 'c')}`,
+    });
+    expect([edges(scaffold), kinds(scaffold)]).toEqual([['a.sql > b.sql', 'c.sql > d.sql'], []]);
+  });
+
+  test.each([
+    ['create table dw.a (id int)', ['emptied']],
+    ['create external table dw.a (id int) partitioned by (dt string)', ['emptied']],
+    ['create external table dw.a (id int)', []],
+    ['create external table dw.a (id int) partitioned by (dt string); msck repair table dw.a', []],
+    ['create table dw.a as select * from src.feed', []],
+    [`create table dw.a (id int); ${load('a')}`, []],
+  ])('a table is not wiped at every run: drop, then %s', async (create, expected) => {
+    const files = { 'a.sql': `drop table if exists dw.a; ${create}`, 'b.sql': load('b', 'a') };
+    expect(kinds(await scaffoldFrom(files))).toEqual(expected);
+  });
+
+  test("a path in one of Hive's commands hides no statement and no table", async () => {
+    const commands = ['add jar hdfs:///udf/*.jar', 'add archive py.zip#py', 'set a.b=/in/*'];
+    const scaffold = await scaffoldFrom({
+      'a.sql': load('a'),
+      'b.sql': `${commands.join('; ')}; ${load('b', 'a')} /* end */`,
+    });
+    expect([edges(scaffold), kinds(scaffold)]).toEqual([['a.sql > b.sql'], []]);
+    expect(scaffold.tasks[1]!.statements.map(({ text }) => text)).toEqual([
+      ...commands,
+      load('b', 'a').slice(0, -1),
+    ]);
+  });
+
   test('a cycle is named with its files and tables, beside a table with two writers', async () => {
     const { findings } = await scaffoldFrom({
       'a.sql': load('a', 'c'),
@@ -123,6 +158,13 @@ describe('statements', () => {
     ]);
   });
 
+  test.each(['hive', 'spark', 'kyuubi', 'starrocks'])('on %s, a quote may be escaped', (engine) => {
+    expect(split("select 'it\\'s;' # it's\nfrom a; use b", engine).statements).toEqual([
+      { text: "select 'it\\'s;'  \nfrom a", returnsRows: true },
+      { text: 'use b', returnsRows: false },
+    ]);
+  });
+
   test.each([
     ['with x as (select 1) insert into a select * from x', false],
     ['select * into a from b', false],
@@ -138,6 +180,14 @@ describe('statements', () => {
     ['insert into a values ($$a;b$$)', 'postgresql', []],
     ['insert into a values ($$a;b$$)', 'hive', ['unsplittable']],
     ['begin; delete from a; commit', 'postgresql', []],
+    ['use a; /* old\ndelete from a', 'hive', ['loose-comment']],
+    ['/* /* old */ delete from a; */ select 1', 'postgresql', ['loose-comment']],
+    ['/* /* old */ select 1', 'mysql', []],
+    ['use ${db}', 'hive', ['bound-name']],
+    ["load data inpath '/in/${dt}' into table a", 'hive', ['bound-in-string']],
+    ["delete from a where at > '${dt} 00:00:00'", 'mysql', ['bound-in-string']],
+    ["delete from a where dt = '!{dt}'", 'mysql', ['bound-in-string']],
+    ["set hivevar:dt=1; select '${dt}'", 'hive', ['own-variable']],
     ['select 1; select 2', 'mysql', ['many-queries']],
     ['insert into ${db}.a values (1)', 'mysql', ['bound-name']],
     ["insert into a values ('${x}', ${y})", 'mysql', []],

@@ -58,7 +58,7 @@ export async function scaffoldOf(
   for (const file of contents.files.toSorted((a, b) => (idOf(a.path) < idOf(b.path) ? -1 : 1))) {
     const split = splitScript(file, options.engine);
     splits.set(file.path, split);
-    if (split.statements.length > 0) reader.add(file);
+    if (split.statements.length > 0) reader.add(file, split.statements);
     await nextTurn();
   }
 

@@ -1,13 +1,13 @@
 import { excerpt } from '../lineage/mask';
-import { piecesOf } from '../lineage/sql/tokens';
+import { ownVariable, parameterTraps } from './parameter-traps';
+import { dialectOf, scriptPieces, type Piece } from './pieces';
 import type { Finding, ScriptFile, Statement } from './types';
-
-type Piece = ReturnType<typeof piecesOf>[number];
 
 const COMMENT = /^(--|\/\*(?![+!]))/;
 const HINT = /^\/\*[+!]/;
 /** The scheduler and its drivers act on these even inside a comment. */
 const LIVE_IN_COMMENT = /[;$?'"]|!\{/;
+const NESTS_COMMENTS = ['postgresql', 'redshift', 'sqlserver', 'spark', 'kyuubi'];
 const QUERY = /^(\(|select|with|from|values|table|show|desc|describe|explain)$/;
 const CHANGE = /^(insert|update|delete|merge|into)$/;
 const ROUTINE = /^(procedure|function|trigger|event|package)$/;
@@ -43,15 +43,22 @@ function hasLooseBody(words: string[]): boolean {
   return definesRoutine && words.includes('begin');
 }
 
-function splitAtSemicolons(sql: string, engine: string): Piece[][] {
+/** A comment that never ends, or may end later than it seems to. */
+function isLooseComment({ text, blank }: Piece, engine: string): boolean {
+  if (!blank || !text.startsWith('/*')) return false;
+  return !text.endsWith('*/') || (NESTS_COMMENTS.includes(engine) && text.includes('/*', 2));
+}
+
+function splitAtSemicolons(script: Piece[]): Piece[][] {
   const statements: Piece[][] = [[]];
-  for (const piece of piecesOf(sql, engine)) {
+  for (const piece of script) {
     const current = statements.at(-1)!;
     const { text, blank } = piece;
     if (text === ';') statements.push([]);
     // DolphinScheduler 3.2.0 silently skips a statement that starts with a comment.
     else if (blank && current.length === 0 && !HINT.test(text)) continue;
-    else if (blank && COMMENT.test(text) && LIVE_IN_COMMENT.test(text))
+    // Hive's client takes `#` for a comment, but its server does not.
+    else if (blank && (text.startsWith('#') || (COMMENT.test(text) && LIVE_IN_COMMENT.test(text))))
       current.push({ text: ' ', blank });
     // Databases do not take a no-break or full-width space for a space.
     else if (blank && !text.trim()) current.push({ text: text.replace(/[^\t\n]/g, ' '), blank });
@@ -73,24 +80,26 @@ export function splitScript({ path, text }: ScriptFile, engine: string): SplitSc
   const note = (kind: Finding['kind'], detail: string): void => {
     if (!findings.has(kind)) findings.set(kind, { kind, files: [path], detail: excerpt(detail) });
   };
-  const statements = splitAtSemicolons(text, engine).map((pieces): Statement => {
+  const dialect = dialectOf(engine);
+  const script = scriptPieces(text, dialect);
+  if (script.some((piece) => isLooseComment(piece, engine))) note('loose-comment', '');
+  const statements = splitAtSemicolons(script).map((pieces): Statement => {
     const words = outerWords(pieces);
     if (hasLooseBody(words) || pieces.some((piece) => OPEN_QUOTE.test(piece.text)))
       note('unsplittable', words[0] ?? '');
-    for (const [at, { text: word, blank }] of pieces.entries()) {
-      if (blank || !word.includes('${') || /^'|^"|^\$\$/.test(word)) continue;
-      const isInName = [pieces[at - 1]?.text, pieces[at + 1]?.text].includes('.');
-      if (isInName || !/^\$\{[^}]*\}$/.test(word)) note('bound-name', word);
-    }
+    for (const [kind, detail] of parameterTraps(pieces)) note(kind, detail);
     const whole = pieces.map((piece) => piece.text).join('');
     return { text: whole.trimEnd(), returnsRows: returnsRows(words) };
   });
   // Hive's driver is the one that lets a query be run as an update.
   const queries = statements.filter((statement) => statement.returnsRows).length;
-  if (queries > 1 && !['hive', 'spark', 'kyuubi'].includes(engine)) note('many-queries', '');
+  if (queries > 1 && dialect !== 'hive') note('many-queries', '');
   if (statements.length === 0) note('empty', '');
   const parameters = statements.flatMap((statement) =>
     [...statement.text.matchAll(PARAMETER)].map(([, name = '']) => name),
   );
+  const texts = statements.map((statement) => statement.text);
+  const variable = dialect === 'hive' && ownVariable(texts, parameters);
+  if (variable) note('own-variable', variable);
   return { statements, parameters, findings: [...findings.values()] };
 }

@@ -1,12 +1,19 @@
 import { ledgerOf } from '../lineage/analyse';
 import { Catalogs, PATH_CATALOG, type Table } from '../lineage/catalogs';
+import type { Ledger } from '../lineage/ledger';
 import { Linker } from '../lineage/link';
+import { excerpt } from '../lineage/mask';
 import { tableKey } from '../lineage/types';
 import type { Analysis, TableName, TableRead, TableUse, TableWrite } from '../lineage/types';
-import type { Finding, ReadingOptions, ScriptFile } from './types';
+import { dialectOf, withPlainPaths } from './pieces';
+import type { Finding, ReadingOptions, ScriptFile, Statement } from './types';
 
 const SOURCE = '_source';
 const DECLARATION = /^[ \t]*--[ \t]*rerunway[:： \t]+(reads|writes)\b[:： \t]*(.*)$/gim;
+const CREATE_LIKE =
+  /^create\s+(?:\w+\s+){0,2}table\s+(?:if\s+not\s+exists\s+)?[^\s(]+[\s(]+like\s+([^\s),]+)/i;
+/** The evidence of a write that is only a CREATE. With a query, it ends in `AS …`. */
+const BARE_CREATE = /^create\b[^…]*$/i;
 
 /** What one script does to tables. */
 export interface TableUses {
@@ -16,6 +23,10 @@ export interface TableUses {
   views: TableUse[];
   /** Created, and left empty. */
   creates: TableUse[];
+  /** Created, whether or not it is then filled. */
+  defines: TableUse[];
+  /** Those whose columns it copies with LIKE. */
+  models: TableUse[];
   /** Created and dropped again. */
   scratch: TableUse[];
   /** Dropped, and nothing else. */
@@ -33,24 +44,51 @@ function useOf({ catalog, name, vague }: TableName & Partial<Pick<Table, 'vague'
   return { catalog, name, evidence: '', via: SOURCE, ...(isVague && { vague: true }) };
 }
 
+/** The tables that are dropped and created again with nothing put in, as a set-up script does. */
+function emptiedTables(ledger: Ledger, { writes }: Analysis): Table[] {
+  const written = new Map(writes.map((write) => [tableKey(write), write]));
+  const partitioned = new Set(ledger.definitions.partitioned.map(tableKey));
+  return [...ledger.fates].flatMap(([key, { table, fate }]) => {
+    if (fate !== 'created' || table.slice) return [];
+    const write = written.get(key);
+    if (write) return BARE_CREATE.test(write.evidence) ? table : [];
+    // An external table keeps its files, but forgets its partitions. `create` tells of a drop.
+    return partitioned.has(key) && ledger.create(table, '', false) ? table : [];
+  });
+}
+
+/** Lineage follows rows, and LIKE copies none. So this script reads each table named after one. */
+function queriesOfModels(statements: Statement[]): string {
+  if (!statements.some(({ text }) => CREATE_LIKE.test(text))) return '';
+  const queries = statements.flatMap(({ text }) => {
+    const [, model] = CREATE_LIKE.exec(text) ?? [];
+    if (model) return `select 1 from ${model}`;
+    return /^(use|set)\b/i.test(text) ? text : [];
+  });
+  return queries.join('\n;');
+}
+
 /** Reads scripts that share one data source. All must be added before any is asked about. */
 export class TableReader {
   private readonly linker = new Linker();
-  private readonly added: (Pick<TableUses, 'path' | 'creates' | 'scratch' | 'drops'> & {
+  private readonly added: (Omit<TableUses, 'reads' | 'writes' | 'views'> & {
     analysis: Analysis;
     vouchedFor: boolean;
   })[] = [];
 
   constructor(private readonly options: ReadingOptions) {}
 
-  add({ path, text }: ScriptFile): void {
+  add({ path, text }: ScriptFile, statements: Statement[]): void {
     const { engine, database, parameters } = this.options;
     const dataSource = { name: SOURCE, engine };
     const { catalog } = new Catalogs({}).ofDataSource(dataSource);
     const place = database?.includes('.') ? database : `${catalog}.${database}`;
     const aliases: Record<string, string> = database ? { [SOURCE]: place } : {};
     const context = { parameters, aliases, readFile: () => null };
-    const ledger = ledgerOf([{ taskType: 'SQL', text, dataSource }], context);
+    const dialect = dialectOf(engine);
+    const read = (sql: string): Ledger =>
+      ledgerOf([{ taskType: 'SQL', text: withPlainPaths(sql, dialect), dataSource }], context);
+    const ledger = read(text);
 
     const catalogs = new Catalogs(aliases);
     const declarations = [...text.matchAll(DECLARATION)];
@@ -64,17 +102,26 @@ export class TableReader {
 
     const analysis = ledger.summary();
     const written = new Set(analysis.writes.map(tableKey));
+    const isUnwritten = (table: TableUse): boolean => !written.has(tableKey(table));
     const fated = (wanted: string): TableUse[] =>
       [...ledger.fates.values()]
-        .filter(({ table, fate }) => fate === wanted && !written.has(tableKey(table)))
+        .filter(({ fate }) => fate === wanted)
         .flatMap(({ table }) => (table.unresolved ? [] : useOf(table)));
+    const emptied = emptiedTables(ledger, analysis).map(shownName);
+    const likes = queriesOfModels(statements);
     this.linker.add(analysis);
     this.added.push({
       path,
       analysis,
-      creates: fated('created'),
-      scratch: fated('scratch'),
-      drops: fated('dropped'),
+      findings:
+        emptied.length > 0
+          ? [{ kind: 'emptied', files: [path], detail: excerpt(emptied.join(', ')) }]
+          : [],
+      creates: fated('created').filter(isUnwritten),
+      defines: fated('created'),
+      models: likes ? read(likes).summary().reads : [],
+      scratch: fated('scratch').filter(isUnwritten),
+      drops: fated('dropped').filter(isUnwritten),
       vouchedFor: declarations.length > 0,
     });
   }
@@ -104,7 +151,7 @@ export class TableReader {
         ],
         writes: linked.writes,
         views: views.map(useOf),
-        findings: vouchedFor ? [] : findings,
+        findings: [...rest.findings, ...(vouchedFor ? [] : findings)],
       };
     });
   }
