@@ -97,6 +97,13 @@ test('a renamed file, and a moved and edited one, keep their codes', async () =>
   );
 });
 
+test('a name given in the scheduler outlives a move of the file', async () => {
+  const current = await saved({ 'a.sql': load('a') });
+  task(current, 'a').name = '订单';
+  const { definition } = await merged(current, { 'ods/a.sql': load('a') });
+  expect(definition.tasks).toMatchObject([{ name: '订单', code: current.tasks[0]!.code }]);
+});
+
 test('SQL edited in the scheduler stays, and is a conflict once the file changes too', async () => {
   const current = await saved();
   task(current, 'b').taskParams.preStatements = ['set queue=fast'];

@@ -63,10 +63,11 @@ function mergeTask(task: TaskJson, script: SqlTask, wanted: Wanted, merged: Merg
     );
   }
   const { id, type } = wanted.dataSource;
-  const hasMoved = stamp !== null && stamp.file !== script.id;
+  // A name that is no part of the old path was chosen by someone, and stays.
+  const followsFile = stamp !== null && stamp.file !== script.id && stamp.file.includes(task.name);
   return {
     ...task,
-    name: hasMoved ? script.name : task.name,
+    name: followsFile ? script.name : task.name,
     description: stamped(task.description ?? '', {
       file: script.id,
       sql,
