@@ -51,6 +51,13 @@ test('a recorded outage of Airflow, beside a DolphinScheduler', async ({ page, o
   await expect(panel).toContainText(`{{ ds }} = ${dateOf(gap - 20 * MINUTE - DAY, 'UTC')}`);
   await expect(panel).toContainText('sensor, offset guessed');
 
+  await open(page, `${url}/?q=skips_ahead`);
+  await page.locator('[data-kind=missed]').first().hover();
+  await expect(page.getByText(/Missed.* · logical date /).first()).toBeAttached();
+  const csv = await (await page.request.get(`${url}/api/v1/export?project=af`)).text();
+  expect(csv).toMatch(/,d,logical_date\r?\n/);
+  expect(csv).toMatch(/,report,.*,\d{4}-\d\d-\d\d \d\d:\d\d:00\r?\n/);
+
   await open(page, `${url}/checker?dag=report`);
   const checker = page.getByRole('region', { name: 'Why has my DAG not run yet?' });
   await expect(checker).toContainText('so it is due only when that interval ends');

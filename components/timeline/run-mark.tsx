@@ -19,7 +19,7 @@ const PALE: Kind[] = ['succeeded', 'possibly-stale', 'upcoming'];
 export function useMarkText(date: string): (mark: Mark) => string {
   const t = useTranslations();
   const format = useTimeFormat();
-  return ({ kind, hollow, superseded, from, to, count, startedAt }) => {
+  return ({ kind, hollow, superseded, from, to, count, startedAt, logicalDate }) => {
     const values = {
       status: t(`common.status.${kind}`),
       from: format.timeOn(from, date),
@@ -31,7 +31,8 @@ export function useMarkText(date: string): (mark: Mark) => string {
       `today.mark.${count > 1 ? 'merged' : !hollow ? 'bar' : startedAt ? 'late' : 'slot'}`,
       values,
     );
-    return superseded ? `${text} · ${t('today.mark.superseded')}` : text;
+    const logical = logicalDate && t('airflow.logical', { date: format.dateTime(logicalDate) });
+    return [text, logical, superseded && t('today.mark.superseded')].filter(Boolean).join(' · ');
   };
 }
 

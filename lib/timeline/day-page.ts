@@ -1,3 +1,4 @@
+import { logicalDateOf } from '../day/logical-date';
 import { LRUCache } from 'lru-cache';
 import type { DayRow, Finding, Snapshot } from '../day/types';
 import type { WorkflowProblem } from '../model/catalog';
@@ -196,7 +197,14 @@ function rowOf(
     marks:
       view.layout === 'table'
         ? []
-        : marksOf(runs, findingOf, spanOf(view.zoom, day), pixels, snapshot.now),
+        : marksOf(
+            runs,
+            findingOf,
+            spanOf(view.zoom, day),
+            pixels,
+            snapshot.now,
+            workflow.dag && ((run) => logicalDateOf(workflow, run)),
+          ),
   };
 }
 

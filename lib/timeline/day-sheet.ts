@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { logicalDateOf } from '../day/logical-date';
 import type { Snapshot } from '../day/types';
 import type { Cell, Column, Sheet } from '../export/sheet';
 import { entryOf } from '../model/collections';
@@ -22,6 +23,9 @@ const COLUMNS: Column[] = [
   { header: 'etl_time', width: 20 },
   { header: 'd', width: 12 },
 ];
+
+/** Last, and only where there are DAGs. */
+const LOGICAL_DATE: Column = { header: 'logical_date', width: 20 };
 
 const STAMP = 'yyyy-MM-dd HH:mm:ss';
 
@@ -52,9 +56,10 @@ function schedulesBySlot(
 
 function* rowsOf(
   bySlot: Map<Instant, Cell[][]>,
-  zone: string,
+  { zone, catalog }: Snapshot,
   date: string,
   now: Instant,
+  withDags: boolean,
 ): Generator<Cell[][]> {
   const local = (instant: Instant): DateTime =>
     DateTime.fromMillis(instant, { zone, locale: 'en' });
@@ -72,7 +77,12 @@ function* rowsOf(
       exportedAt,
       date,
     ];
-    for (const schedule of bySlot.get(slot)!) yield [schedule, when];
+    const logical = ([, , code]: Cell[]): Cell => {
+      const at = logicalDateOf(catalog.workflows.get(String(code)), { slot, instance: null });
+      return at === undefined ? null : local(at).toFormat(STAMP);
+    };
+    for (const schedule of bySlot.get(slot)!)
+      yield withDags ? [schedule, when, [logical(schedule)]] : [schedule, when];
   }
 }
 
@@ -83,9 +93,10 @@ export function daySheet(
   projects: readonly string[],
   now: Instant,
 ): Sheet<Cell[][]> {
+  const withDags = [...snapshot.catalog.workflows.values()].some(({ dag }) => dag);
   return {
     name: `runs-${date}`,
-    columns: COLUMNS,
-    rows: rowsOf(schedulesBySlot(snapshot, date, projects), snapshot.zone, date, now),
+    columns: withDags ? [...COLUMNS, LOGICAL_DATE] : COLUMNS,
+    rows: rowsOf(schedulesBySlot(snapshot, date, projects), snapshot, date, now, withDags),
   };
 }

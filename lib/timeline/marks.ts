@@ -17,6 +17,8 @@ export interface Mark {
   run: string;
   /** For the slot of one run that began visibly late: when it began. */
   startedAt?: Instant;
+  /** For one run of an Airflow DAG. */
+  logicalDate?: Instant;
 }
 
 const GAP_PIXELS = 3;
@@ -57,6 +59,7 @@ export function marksOf(
   shown: Span,
   pixels: number,
   now: Instant,
+  logicalDateOf?: (run: Run) => Instant | undefined,
 ): Mark[] {
   const pixel = (shown.to - shown.from) / pixels;
   const pieces: Piece[] = [];
@@ -77,9 +80,11 @@ export function marksOf(
       open.mark.to = Math.max(open.mark.to, piece.to);
       open.mark.count++;
       open.mark.startedAt &&= undefined;
+      open.mark.logicalDate &&= undefined;
       open.reach = Math.max(open.reach, reach);
     } else {
-      const mark = { ...piece, count: 1, run: runId(piece.run) };
+      const mark: Mark = { ...piece, count: 1, run: runId(piece.run) };
+      if (logicalDateOf) mark.logicalDate = logicalDateOf(piece.run);
       marks.push(mark);
       latest.set(lane, { mark, reach });
     }
