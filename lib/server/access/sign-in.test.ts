@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { DsApi } from '../../sources/dolphinscheduler/api/client';
 import { openDolphinScheduler } from '../../sources/dolphinscheduler/source';
 import { handMade } from '../../sources/dolphinscheduler/testing/schedulers';
 import { StandInApi } from '../../sources/dolphinscheduler/testing/stand-in-api';
@@ -26,8 +27,8 @@ async function setUp() {
     attempts: new Attempts(await testStore(await emptyStoreUrl('sqlite'))),
     directoryOf: () => directory,
   };
-  const signIn = (name: string, password: string, id: string | null = null) =>
-    identify({ name, password, source: id, address: 'here' }, gatekeepers);
+  const signIn = (name: string, password: string, id: string | null = null, address = 'here') =>
+    identify({ name, password, source: id, address }, gatekeepers);
   return { api, db, signIn };
 }
 
@@ -66,4 +67,37 @@ test('while the API is down the local administrator gets in, but cannot be guess
   for (let count = 0; count < 6; count++) expect(await signIn('reader', 'right')).toBe('api-down');
   for (let count = 0; count < 5; count++) expect(await signIn('admin', 'guess')).toBe('api-down');
   expect(await signIn('admin', 'local')).toBe('too-many');
+});
+
+test('guesses from elsewhere, or at other names, do not lock out the local administrator', async () => {
+  const { signIn } = await setUp();
+  for (let count = 0; count < 30; count++) await signIn('admin', 'guess', null, `${count}`);
+  for (let count = 0; count < 50; count++) await signIn(`user${count}`, 'guess');
+  expect(await signIn('admin', 'the scheduler’s', null, 'there')).toBe('too-many');
+  expect(await signIn('reader', 'right')).toBe('too-many');
+  expect(await signIn('admin', 'local')).toEqual({ kind: 'local' });
+
+  for (let count = 0; count < 5; count++) expect(await signIn('admin', 'guess')).toBe('too-many');
+  expect(await signIn('admin', 'local')).toBe('too-many');
+});
+
+test('a login that fails inside the scheduler is not a wrong password', async () => {
+  const { signIn } = await setUp();
+  const send = vi.spyOn(DsApi.prototype, 'send');
+  onTestFinished(() => send.mockRestore());
+  send.mockResolvedValue({ status: 200, code: 10043, msg: 'user login failure' });
+  for (let count = 0; count < 6; count++) expect(await signIn('reader', 'right')).toBe('api-down');
+});
+
+test.each([
+  [['192.0.2.7', '192.0.2.7:4000', '::ffff:192.0.2.7', '[::ffff:192.0.2.7]:4001'], '192.0.2.8'],
+  [
+    ['2001:db8::1', '2001:DB8:0:0:1::', '[2001:db8::2]:4000', '2001:db8::3%eth0'],
+    '2001:db8:0:1::1',
+  ],
+])('%j share one count, and %s has its own', async (spellings, other) => {
+  const { signIn } = await setUp();
+  for (const address of [...spellings, spellings[0]]) await signIn('admin', 'guess', null, address);
+  expect(await signIn('admin', 'local', null, spellings[0])).toBe('too-many');
+  expect(await signIn('admin', 'local', null, other)).toEqual({ kind: 'local' });
 });

@@ -10,6 +10,8 @@ import type { Identity } from './sessions';
 
 const LOCAL_ADMIN = 'admin';
 const API_PATIENCE = 10 * SECOND;
+/** DolphinScheduler's code when its login call throws, as when its database is down. */
+const LOGIN_FAILED = 10043;
 
 export type SignInRefusal = 'wrong' | 'too-many' | 'api-down' | 'no-permissions';
 
@@ -38,7 +40,8 @@ async function askScheduler(
     user = await whoAmI(await logIn(apiUrl, name, password, API_PATIENCE));
   } catch (error) {
     const { problem, message } = error as DsApiError;
-    if (problem.kind === 'error' || problem.kind === 'unauthorised') return 'wrong';
+    const refused = problem.kind === 'error' && problem.code !== LOGIN_FAILED;
+    if (refused || problem.kind === 'unauthorised') return 'wrong';
     log.warn(`Cannot check a sign-in. ${message}`);
     return 'api-down';
   }
@@ -56,14 +59,13 @@ export async function identify(
   gatekeepers: Gatekeepers,
 ): Promise<Identity | SignInRefusal> {
   const { settings, attempts } = gatekeepers;
-  if (!(await attempts.allow(credentials))) return 'too-many';
   const triesLocal = credentials.name === LOCAL_ADMIN && settings.adminPassword !== null;
-  const result =
-    triesLocal && sameSecret(credentials.password, settings.adminPassword)
-      ? { kind: 'local' as const }
-      : await askScheduler(credentials, gatekeepers);
+  const local = triesLocal && sameSecret(credentials.password, settings.adminPassword);
+  const attempt = { name: credentials.name, address: credentials.address, local };
+  if (!(await attempts.allow(attempt))) return 'too-many';
+  const result = local ? { kind: 'local' as const } : await askScheduler(credentials, gatekeepers);
   const guessed = result === 'wrong' || (triesLocal && result === 'api-down');
   if (guessed) log.warn({ address: credentials.address }, 'A sign-in was refused');
-  else await attempts.forgive(credentials);
+  else await attempts.forgive(attempt);
   return result;
 }
