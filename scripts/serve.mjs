@@ -5,6 +5,7 @@ if (process.argv[2] === 'dev') {
   process.env.NEXT_TELEMETRY_DISABLED = '1';
   // Left to itself, Next listens on every interface.
   process.argv.push('--hostname', process.env.HOST || '127.0.0.1');
+  process.env.RERUNWAY_LAUNCHED = '1';
   await import('next/dist/bin/next');
 } else {
   await import('../bin/rerunway.mjs');

@@ -17,6 +17,8 @@ async function loadApp({ host, port }: Address): Promise<RequestHandler> {
   const built = readFileSync(path.join(BUILT_APP, '.next/required-server-files.json'), 'utf8');
   // As in Next's own standalone server: the settings of the build stand in for next.config.ts.
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(JSON.parse(built).config);
+  // Without it the app refuses to start, since it could not tell where it listens.
+  process.env.RERUNWAY_LAUNCHED = '1';
   const { default: next } = await import('next');
   const app = next({ dir: BUILT_APP, hostname: host, port });
   await app.prepare();

@@ -1,6 +1,6 @@
 import { startExecutor } from '../executor/start';
 import { store } from '../store/store';
-import { accessSettings } from './access/access-settings';
+import { accessSettings, requireOwnLauncher } from './access/access-settings';
 import { FollowOnRunner } from './follow-on-runner';
 import { log } from './log';
 import { monitor } from './monitor';
@@ -11,6 +11,7 @@ import { onShutdown } from './shutdown';
 /** Bad settings or an unusable store stop the server; a bad source is explained on its pages. */
 export async function boot(): Promise<void> {
   try {
+    requireOwnLauncher(process.env);
     accessSettings();
     await store();
   } catch (error) {

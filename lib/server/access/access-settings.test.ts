@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseSettings } from '../settings';
-import { parseAccessSettings } from './access-settings';
+import { parseAccessSettings, requireOwnLauncher } from './access-settings';
 
 const parse = (variables: Record<string, string>) =>
   parseAccessSettings(variables, parseSettings(variables));
@@ -29,6 +29,7 @@ test.each<[Record<string, string>, boolean]>([
 test.each<Record<string, string>>([
   { HOST: '0.0.0.0' },
   { HOST: '::' },
+  { RERUNWAY_PROXIES: '1' },
   { HOST: '127.0.0.1.example.com' },
   { HOST: '10.1.2.3', RERUNWAY_SOURCE: WITH_API.RERUNWAY_SOURCE },
   { RERUNWAY_URL: 'https://rerunway.example.com' },
@@ -47,4 +48,9 @@ test.each([
 ])('%s=%s is refused, and not repeated', (name, value) => {
   expect(() => parse({ [name]: value })).toThrow(`${name} must`);
   expect(() => parse({ [name]: value })).not.toThrow(value);
+});
+
+test('Next may not serve the app by itself, since it pays no heed to HOST', () => {
+  expect(() => requireOwnLauncher({ HOST: '127.0.0.1' })).toThrow('npm start');
+  expect(() => requireOwnLauncher({ RERUNWAY_LAUNCHED: '1' })).not.toThrow();
 });

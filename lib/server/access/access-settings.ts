@@ -75,6 +75,7 @@ export function parseAccessSettings(
   const exposure =
     (!isLoopback(env.HOST) && `HOST=${env.HOST} listens beyond loopback`) ||
     (env.RERUNWAY_URL && !isLoopback(env.RERUNWAY_URL.hostname) && 'RERUNWAY_URL is set') ||
+    (env.RERUNWAY_PROXIES > 0 && 'RERUNWAY_PROXIES is set') ||
     (execute && 'RERUNWAY_EXECUTE is on');
   if (exposure && !hasSecret && directories.length === 0) {
     throw new Error(
@@ -90,6 +91,14 @@ export function parseAccessSettings(
     proxies: env.RERUNWAY_PROXIES,
     directories,
   };
+}
+
+/** `next start` and `next dev` listen on every interface, whatever HOST says. Our launchers set this. */
+export function requireOwnLauncher(variables: Record<string, string | undefined>): void {
+  if (variables.RERUNWAY_LAUNCHED) return;
+  throw new Error(
+    'Start Rerunway with `npm start`, `npm run dev` or `rerunway`. Next by itself listens on every interface.',
+  );
 }
 
 export function accessSettings(): AccessSettings {
