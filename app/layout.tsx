@@ -71,7 +71,11 @@ export default async function RootLayout({
     <html lang={(await getLocale()) === 'zh' ? 'zh-CN' : 'en'} data-theme={theme}>
       <body>
         <NextIntlClientProvider messages={rootMessages(await getMessages())}>
-          {viewer ? <SourceProvider initial={await sourceView()}>{page}</SourceProvider> : page}
+          {viewer ? (
+            <SourceProvider initial={await sourceView(viewer)}>{page}</SourceProvider>
+          ) : (
+            page
+          )}
         </NextIntlClientProvider>
       </body>
     </html>

@@ -2,6 +2,7 @@ import { useTranslations } from 'next-intl';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { dependenciesHref } from '@/components/dependencies/href';
+import { isHidden } from '@/lib/model/hidden';
 import type { Caveats } from '@/lib/plan/room-types';
 import { ShortList, SideCard } from './side-card';
 
@@ -63,13 +64,17 @@ export function PlanCaveats({ caveats }: { caveats: Caveats }): ReactNode {
         items={blindSpots}
         show={({ workflow, workflowCode, task, reason }) => (
           <>
-            <Link
-              className="link"
-              prefetch={false}
-              href={dependenciesHref({ workflow: workflowCode })}
-            >
-              {workflow}
-            </Link>
+            {isHidden(workflowCode) ? (
+              workflow
+            ) : (
+              <Link
+                className="link"
+                prefetch={false}
+                href={dependenciesHref({ workflow: workflowCode })}
+              >
+                {workflow}
+              </Link>
+            )}
             <p className="text-xs text-muted">{t(`dependencies.unread.${reason}`, { task })}</p>
           </>
         )}

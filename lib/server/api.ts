@@ -1,7 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Snapshot } from '../day/types';
-import { viewerOrNull, type Viewer } from './access/viewer';
+import { currentViewer, viewerOrNull, type Viewer } from './access/viewer';
+import { visibleStatus } from './access/visible-status';
 import { daySnapshot, shownSnapshot } from './day-snapshot';
 import { log } from './log';
 import { monitor } from './monitor';
@@ -123,8 +124,8 @@ export function apiHandler<Query = undefined, Body = undefined, Params = undefin
   return Object.assign(handler, { schemas });
 }
 
-function notReady(): never {
-  const { problem } = monitor().status();
+async function notReady(): Promise<never> {
+  const { problem } = visibleStatus(await currentViewer(), monitor().status());
   throw new ApiError(
     503,
     'not-ready',
@@ -135,7 +136,7 @@ function notReady(): never {
 /** For replies that say what is stale: waits a little for the whole source to be read, then a 503. */
 export async function requireReady(): Promise<void> {
   for (let waited = 0; !monitor().status().ready; waited += READY_POLL_MS) {
-    if (monitor().status().problem || waited >= READY_WAIT_MS) notReady();
+    if (monitor().status().problem || waited >= READY_WAIT_MS) return notReady();
     await pause(READY_POLL_MS);
   }
 }
@@ -150,12 +151,12 @@ export async function requireDay(
   date: string | undefined,
   projects: string[],
 ): Promise<{ snapshot: Snapshot; date: string }> {
-  const day = (await daySnapshot(date)) ?? notReady();
+  const day = (await daySnapshot(date)) ?? (await notReady());
   const known = new Set(day.snapshot.catalog.projects.map(({ name }) => name));
   const unknown = projects.find((name) => !known.has(name));
   if (unknown === undefined) return day;
   // It may be in a source that has yet to be read.
-  if (!monitor().status().ready) notReady();
+  if (!monitor().status().ready) return notReady();
   const message = `project: there is no project named ${JSON.stringify(unknown)} that you may read.`;
   throw new ApiError(422, 'unknown-name', message);
 }

@@ -1,5 +1,7 @@
 import type { Lack } from '../day/types';
 import type { Instant } from '../model/time';
+import type { Rights } from './access/rights';
+import { visibleStatus } from './access/visible-status';
 import { now } from './clock';
 import { monitor } from './monitor';
 import type { SourceStatus } from './source-status';
@@ -16,11 +18,13 @@ export interface SourceView {
   snapshotAt: Instant | null;
 }
 
-export async function sourceView(): Promise<SourceView> {
+export async function sourceView(rights: Rights): Promise<SourceView> {
   const snapshot = await monitor().snapshot();
   return {
-    status: monitor().status(),
-    sources: monitor().statuses(),
+    status: visibleStatus(rights, monitor().status()),
+    sources: monitor()
+      .statuses()
+      .map((status) => visibleStatus(rights, status)),
     zone: snapshot?.zone ?? null,
     lacks: snapshot?.lacks ?? [],
     now: now(),

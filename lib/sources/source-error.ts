@@ -14,7 +14,9 @@ export interface SourceProblem {
     | 'bad-zone'
     | 'zone-unclear'
     | 'zone-mismatch'
-    | 'failed';
+    | 'failed'
+    /** Stands for any of the others, to someone who is not that source's administrator. */
+    | 'withheld';
   /** What a translated message needs: a host, table, offset or the driver's words. No secrets. */
   detail: string;
   /** The cause and its fix, in English, for the log and the API. */
@@ -70,6 +72,7 @@ const MESSAGES: Record<SourceProblem['code'], (words: Words) => string> = {
   'zone-mismatch': ({ detail, zone }) =>
     `The scheduler's times are stored in ${detail}, not in the zone in use. Set ${zone} to the zone of DolphinScheduler's JVM.`,
   failed: ({ detail }) => `Reading the scheduler's database failed: ${detail}`,
+  withheld: () => "Cannot read the scheduler's database. An administrator can see the cause.",
 };
 
 export class SourceError extends Error {

@@ -20,7 +20,12 @@ interface Permissions {
   canWrite(projectCode: string): boolean;
 }
 
-export type LimitedRights = Permissions & { admin: false; disguise: Disguise };
+export interface LimitedRights extends Permissions {
+  admin: false;
+  disguise: Disguise;
+  /** The ids of the sources of which they are an administrator all the same. */
+  administers: (string | null)[];
+}
 
 /** What someone may see and do. An `admin` reads and writes every project of every source. */
 export type Rights = (Permissions & { admin: true }) | LimitedRights;
@@ -66,6 +71,7 @@ export function rightsOf(
     createHmac('sha256', secret).update(text).digest('hex').slice(0, 16);
   return {
     admin: false,
+    administers: ruled,
     key: digest(JSON.stringify([source, ruled, confirmed, [...account.projects].sort()])),
     canRead: (code) => levelIn(code) !== undefined,
     canWrite: (code) => confirmed && levelIn(code) === 'write',

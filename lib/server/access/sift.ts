@@ -13,6 +13,9 @@ export function sift<T extends object>(value: T, rules: Rules<T>): T {
   return copy as T;
 }
 
+/** In place of text that the viewer may not read. */
+export const ELIDED = '…';
+
 export const drop = (): undefined => undefined;
 export const empty = (): never[] => [];
 export const nothing = (): null => null;

@@ -4,7 +4,7 @@ import type { NamedRun } from '../../plan/deadline-outlook';
 import type { StepRow, StepState, Verdict } from '../../plan/room-types';
 import type { ChainLink, Step, StepWarning } from '../../plan/types';
 import type { LimitedRights } from './rights';
-import { drop, empty, nothing, sift, type Rules } from './sift';
+import { drop, ELIDED, empty, nothing, sift, type Rules } from './sift';
 import { Veil } from './veil';
 import { visibleSnapshot } from './visible-snapshot';
 
@@ -74,7 +74,7 @@ export class StepVeil extends Veil {
       holds: 'keep',
       hindrance: 'keep',
       verdict: (verdict) => this.verdict(verdict),
-      mark: own ?? (({ kind, at, revision }) => ({ kind, at, revision, by, text: '…' })),
+      mark: own ?? (({ kind, at, revision }) => ({ kind, at, revision, by, text: ELIDED })),
       release: own ?? (({ causes, at, revision }) => ({ causes, at, revision, by })),
       advice:
         own ??
@@ -82,13 +82,13 @@ export class StepVeil extends Veil {
       backfill: own ?? (({ at, revision }) => ({ at, revision, by })),
       confirmed:
         own ??
-        (({ action, failedAt, at, revision }) => ({
+        (({ action, failedAt, at, revision, cautions }) => ({
           action,
           failedAt,
           at,
           revision,
           by,
-          cautions: [],
+          cautions: cautions.filter((it) => state.holds?.some((cause) => cause === it)),
         })),
       launch: own ?? (({ attempt, version, state, at }) => ({ attempt, version, state, at })),
       claim: own ?? drop,

@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test, vi } from 'vitest';
 import { auditOf } from '../../graph/audit';
 import { isHidden } from '../../model/hidden';
 import { runId } from '../../model/run';
@@ -10,6 +10,7 @@ import { draftPlan } from '../../plan/draft';
 import { absorbUpdate } from '../../plan/plan-data';
 import { progressOf, tallyOf } from '../../plan/progress';
 import type { StepState } from '../../plan/room-types';
+import { SourceError } from '../../sources/source-error';
 import { setPolicy } from '../../store/decisions';
 import { openStore } from '../../store/store';
 import { createTestDatabase } from '../../testing/databases';
@@ -22,13 +23,15 @@ import { savePlan } from '../plans/plans';
 import { previewOf } from '../plans/preview';
 import { handleRequest } from '../plans/requests';
 import { Room } from '../plans/room';
+import { runPreviewOf } from '../plans/run-preview';
 import { parseSettings } from '../settings';
 import { mayConfirm, mayRule, maySetPolicy } from './decision-rights';
 import { mayCommand, maySave } from './plan-rights';
-import { rightsOf, type Rights } from './rights';
+import { ALL_RIGHTS, rightsOf, type Rights } from './rights';
 import { visibleDeadlines, visibleDraft, visiblePreview } from './visible-outlook';
 import { visiblePlan, visiblePlans } from './visible-plan';
 import { visibleSnapshot } from './visible-snapshot';
+import { visibleStatus } from './visible-status';
 
 const TODAY = '2026-06-02';
 const scope = { span: daySpan(TODAY, 'Asia/Shanghai') };
@@ -89,11 +92,15 @@ afterAll(async () => {
   await database.drop();
 });
 
-function granted(grants: Record<string, 'read' | 'write'>): Rights {
-  const account = { name: 'someone', admin: false, projects: new Map(Object.entries(grants)) };
+function granted(
+  grants: Record<string, 'read' | 'write'>,
+  admin = false,
+  confirmed = true,
+): Rights {
+  const account = { name: 'someone', admin, projects: new Map(Object.entries(grants)) };
   const words = { workflow: 'hidden', project: 'elsewhere', person: 'somebody' };
   return rightsOf(
-    { account, source: null, confirmed: true },
+    { account, source: null, confirmed },
     { sources: [{ id: null, kind: 'dolphinscheduler' }], secret: 'secret', words },
   );
 }
@@ -117,6 +124,7 @@ async function allShownTo(rights: Rights): Promise<string> {
     visiblePreview(rights, snapshot, preview),
     [plan.updateSince(0), plan.watch(), summary, steps, states, log],
     await visiblePlans(rights, around, { skip: 0, take: 10 }),
+    await runPreviewOf(room, 'all', rights),
   ];
   return JSON.stringify(shown, (_, value) =>
     value instanceof Map || value instanceof Set ? [...value] : value,
@@ -240,6 +248,48 @@ test('marks, rules, policies and confirmations are writes', () => {
   const [table] = [...snapshot.graph.tables].find(([, { shared }]) => shared)!;
   expect(mayConfirm(writer, snapshot, { table })).toBe(false);
   expect(mayConfirm(everywhere('write'), snapshot, { table })).toBe(true);
+});
+
+test('a preview of a run goes by the project that a workflow is in now', async () => {
+  const { id } = (await runPreviewOf(room, 'all', ALL_RIGHTS))!.steps[0]!;
+  const { workflowCode, projectCode } = stepOf(id);
+  const project = catalog.projects.find(({ code }) => code !== projectCode)!;
+  const moved = { ...catalog.workflows.get(workflowCode)!, project };
+  const workflows = new Map(catalog.workflows).set(workflowCode, moved);
+  const later = { ...snapshot, catalog: { ...catalog, workflows }, graph: { ...snapshot.graph } };
+  const entering = vi.spyOn(room, 'enter').mockResolvedValue();
+  const reading = vi.spyOn(room, 'snapshot').mockResolvedValue(later);
+  const previewFor = (code: string) => runPreviewOf(room, [id], granted({ [code]: 'write' }));
+  const [before, after] = [await previewFor(projectCode), await previewFor(project.code)];
+  entering.mockRestore();
+  reading.mockRestore();
+  expect(before).toMatchObject({ steps: [], cautioned: [], leftOut: [], hidden: 1 });
+  expect(after).toMatchObject({ steps: [{ id }], hidden: 0 });
+});
+
+test('a plan’s gaps in another project are masked, and still counted', () => {
+  const { workflowCode, workflow } = blocker;
+  const spot = { workflowCode, workflow, task: 'x', detail: 'y', reason: 'unparsed' as const };
+  const gaps = { blindSpots: [spot], sharedTables: ['theirs'] };
+  expect(visibleDraft(both, snapshot, { ...draft, ...gaps }).blindSpots).toEqual([spot]);
+  const { blindSpots, sharedTables } = visibleDraft(writer, snapshot, { ...draft, ...gaps });
+  expect(blindSpots).toMatchObject([{ workflow: 'hidden', task: '…', detail: '…' }]);
+  expect(isHidden(blindSpots[0]!.workflowCode)).toBe(true);
+  expect(sharedTables).toEqual(['…']);
+});
+
+test('only a source’s administrators are told why it cannot be read', () => {
+  const status = { ...monitor.status(), problem: new SourceError('timeout', 'db:3306').problem };
+  const unconfirmedAdmin = granted({}, true, false);
+  expect(visibleStatus(ALL_RIGHTS, status)).toEqual(status);
+  expect(visibleStatus(unconfirmedAdmin, status)).toEqual(status);
+  for (const shown of [
+    visibleStatus(writer, status),
+    visibleStatus(unconfirmedAdmin, { ...status, name: 'east' }),
+  ]) {
+    expect(shown.problem?.code).toBe('withheld');
+    expect(JSON.stringify(shown)).not.toContain('db:3306');
+  }
 });
 
 const narrow = await roomFor({ ...scope, target: reader.workflowCode });

@@ -1,8 +1,8 @@
-import type { Edge, Graph } from '../../graph/types';
+import type { BlindSpot, Edge, Graph } from '../../graph/types';
 import type { Catalog, Dependency, Schedule, Workflow } from '../../model/catalog';
 import { isScheduled } from '../../model/family';
 import { HIDDEN_PREFIX } from '../../model/hidden';
-import { drop, nothing, sift } from './sift';
+import { drop, ELIDED, nothing, sift } from './sift';
 import { VisibleMap, type Veil } from './veil';
 
 /** Says only that it runs by itself, which the audit asks of an upstream. */
@@ -89,6 +89,17 @@ export function visibleEdge(veil: Veil, edge: Edge): Edge {
   });
 }
 
+/** It is masked, not left out, which would make the evidence look complete. */
+export function visibleSpot(veil: Veil, spot: BlindSpot): BlindSpot {
+  const inside = veil.seesInside(spot.workflowCode) ? 'keep' : null;
+  return sift(spot, {
+    reason: 'keep',
+    workflowCode: (code) => veil.code(code),
+    task: inside ?? (() => ELIDED),
+    detail: inside ?? (() => ELIDED),
+  });
+}
+
 /** The visible workflows' part of the graph, with their direct neighbours in disguise. */
 export function visibleGraph(veil: Veil, graph: Graph): Graph {
   const edges = (all: Edge[]): Edge[] =>
@@ -108,8 +119,9 @@ export function visibleGraph(veil: Veil, graph: Graph): Graph {
     into: byWorkflow,
     outOf: byWorkflow,
     ignored: edges,
-    dangling: (all) => all.filter(({ workflowCode }) => veil.seesInside(workflowCode)),
-    blindSpots: (all) => all.filter(({ workflowCode }) => veil.seesInside(workflowCode)),
+    dangling: (all) => all.filter(({ workflowCode }) => veil.sees(workflowCode)),
+    blindSpots: (all) =>
+      all.filter(({ workflowCode }) => veil.sees(workflowCode)).map((it) => visibleSpot(veil, it)),
     tables: (all) =>
       new Map(
         [...all]

@@ -4,8 +4,9 @@ import type { Caveats, Outlook, Sample } from '../../plan/room-types';
 import type { PlanDraft, PlanScope } from '../../plan/types';
 import type { Preview } from '../plans/preview';
 import type { Rights } from './rights';
-import { drop, sift, type Rules } from './sift';
+import { drop, ELIDED, sift, type Rules } from './sift';
 import { StepVeil } from './step-veil';
+import { visibleSpot } from './visible-graph';
 
 export function seesOrigin({ visible }: StepVeil, origin: PlanScope['origin']): boolean {
   if (!visible || !origin) return false;
@@ -38,10 +39,14 @@ export function caveatRules(veil: StepVeil): Rules<Caveats> {
   return {
     unknownSlots: 'keep',
     lacks: 'keep',
-    blindSpots: (all) => all.filter((spot) => veil.seesInside(spot.workflowCode)),
+    blindSpots: (all) =>
+      all.map((spot) => ({
+        ...visibleSpot(veil, spot),
+        workflow: veil.sees(spot.workflowCode) ? spot.workflow : veil.rights.disguise.workflow,
+      })),
     sharedTables: (all) => {
       const known = new Set([...(veil.visible?.graph.tables.values() ?? [])].map((it) => it.name));
-      return all.filter((table) => known.has(table));
+      return all.map((table) => (known.has(table) ? table : ELIDED));
     },
     cycles: (all) =>
       all

@@ -13,7 +13,8 @@ import {
 import { adviceFor, progressOf } from '../../plan/progress';
 import type { Caution, SavedStep, StepState } from '../../plan/room-types';
 import type { Step } from '../../plan/types';
-import type { Viewer } from '../access/viewer';
+import type { Rights } from '../access/rights';
+import { StepVeil } from '../access/step-veil';
 import type { Room } from './room';
 import { isExecutable } from './rows';
 
@@ -60,12 +61,13 @@ export interface RunPreview {
 export async function runPreviewOf(
   room: Room,
   choice: RunChoice,
-  viewer: Pick<Viewer, 'canRead' | 'canWrite'>,
+  rights: Rights,
 ): Promise<RunPreview | null> {
   await room.enter();
   const snapshot = room.watch().outlook && (await room.snapshot());
   if (!snapshot) return null;
   const { plan, steps, states } = room.ledger;
+  const veil = rights.admin ? null : new StepVeil(rights, snapshot, steps);
   const progress = progressOf(steps, states);
   const named = new Set(typeof choice === 'string' ? [] : choice);
   const isReady = (id: string): boolean => progress.get(id)!.blockers.length === 0;
@@ -75,7 +77,7 @@ export async function runPreviewOf(
     (choice === 'ready' && isReady(id) && progress.get(id)!.phase !== 'running');
 
   function whyLeftOut(step: SavedStep, state: StepState): LeftOut | null {
-    if (!viewer.canWrite(step.projectCode)) return 'forbidden';
+    if (veil && !veil.writes(step.workflowCode)) return 'forbidden';
     if (!isExecutable(room.around.monitor, step)) return 'execution-off';
     return isInDoubt(state) ? 'doubtful' : isBarred(state) ? 'held' : null;
   }
@@ -91,7 +93,7 @@ export async function runPreviewOf(
     const { id, workflow, project } = step;
     const state = states.get(id) ?? {};
     if (!isChosen(step) || !needsConfirmation(step, state)) continue;
-    if (!viewer.canRead(step.projectCode)) {
+    if (veil && !veil.sees(step.workflowCode)) {
       preview.hidden += 1;
       continue;
     }
@@ -111,7 +113,8 @@ export async function runPreviewOf(
     const why = whyLeftOut(step, state);
     if (why) preview.leftOut.push({ ...shown, why });
     else preview[shown.cautions.length > 0 ? 'cautioned' : 'steps'].push(shown);
-    if (!why) dataSources.push(...dataSourcesOf(snapshot.graph, step.workflowCode));
+    if (!why && (!veil || veil.seesInside(step.workflowCode)))
+      dataSources.push(...dataSourcesOf(snapshot.graph, step.workflowCode));
   }
   return { ...preview, dataSources: byFrequency(dataSources) };
 }

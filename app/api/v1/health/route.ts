@@ -1,4 +1,5 @@
 import { isoInstant } from '@/lib/model/time';
+import { visibleStatus } from '@/lib/server/access/visible-status';
 import { openApiHandler } from '@/lib/server/api';
 import { monitor } from '@/lib/server/monitor';
 
@@ -8,6 +9,7 @@ export const GET = openApiHandler((viewer) => ({
   ...(viewer && {
     sources: monitor()
       .statuses()
+      .map((status) => visibleStatus(viewer, status))
       .map(({ id, kind, demo, readAt, problem, silentSince, lineage, fresh }) => ({
         ...{ id, kind, demo, fresh, lineage },
         readAt: readAt === null ? null : isoInstant(readAt),
