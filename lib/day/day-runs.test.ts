@@ -62,6 +62,16 @@ describe('instances', () => {
     expect(today(daily().run('w', '02:00', { start: '07:30' }))).toEqual(['succeeded']);
   });
 
+  it('matches each of a burst of catch-up runs to its own slot, not to the nearest', () => {
+    const world = new World()
+      .workflow('w', { cron: '0 0 2-5 * * ?' })
+      .run('w', '02:00', { start: '05:01', state: 'failed' })
+      .run('w', '03:00', { start: '05:02' })
+      .run('w', '04:00', { start: '05:03', state: 'running' })
+      .miss('w', '05:00');
+    expect(today(world)).toEqual(['failed', 'succeeded', 'running', 'missed']);
+  });
+
   it("keeps yesterday's run on yesterday's slot when it is repeated today", () => {
     const world = daily().miss('w', '02:00').rerun('w', '-1 02:00', { start: '07:00' });
     expect(today(world)).toEqual(['missed']);

@@ -223,14 +223,20 @@ describe('tables', () => {
     expect(names(world.rerun('ads', '05:00', { start: '07:20' }).plan())).toEqual([]);
   });
 
-  it('takes in all green descendants of a green workflow picked as the cause, and nothing else', () => {
-    const plan = byTheClock()
-      .workflow('other', { cron: '01:00' })
-      .fail('other', '01:00')
-      .plan({ origin: { kind: 'table', key: 'hive:ods.orders' } });
-    expect(rows(plan)).toEqual(['ods marked rerun', 'dwd stale rerun', 'ads stale rerun']);
-    expect(plan.marks).toEqual([idAt('ods', '01:00')]);
-  });
+  it.each([
+    { kind: 'workflow', key: 'ods' },
+    { kind: 'table', key: 'hive:ods.orders' },
+  ] as const)(
+    'takes in all green descendants of a green $kind picked as the cause, and nothing else',
+    (origin) => {
+      const plan = byTheClock()
+        .workflow('other', { cron: '01:00' })
+        .fail('other', '01:00')
+        .plan({ origin });
+      expect(rows(plan)).toEqual(['ods marked rerun', 'dwd stale rerun', 'ads stale rerun']);
+      expect(plan.marks).toEqual([idAt('ods', '01:00')]);
+    },
+  );
 
   it('narrows to what one report needs', () => {
     const world = byTheClock()

@@ -119,6 +119,11 @@ describe('the verdict', () => {
 describe('the list', () => {
   const outage = (): World => warehouse().fail('ods_orders', '01:00');
 
+  test('covers all projects until some are chosen', () => {
+    const { headings } = pageOf(warehouse());
+    expect(headings.map(({ name }) => name).sort()).toEqual(['app', 'ingest', '数仓']);
+  });
+
   test('puts troubled projects and workflows first, and marks the stale run', () => {
     const page = pageOf(outage());
     expect(page.headings.at(-1)?.name).toBe('app');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { idAt, World } from '../testing/world';
+import { at, idAt, World } from '../testing/world';
 import { runDetail } from './run-detail';
 
 test('a run stuck in DEPENDENT names both upstreams, with their status', () => {
@@ -26,14 +26,15 @@ test('a run stuck in DEPENDENT names both upstreams, with their status', () => {
   });
 });
 
-test('a serial wait shows its place in the queue', () => {
+test('a serial wait shows since when, and its place in the queue', () => {
   const world = new World()
     .workflow('sync', { cron: '0 0 * * * ?' })
     .run('sync', '04:00', { state: 'running' });
   for (const slot of ['05:00', '06:00', '07:00']) world.run('sync', slot, { state: 'serial-wait' });
-  expect(runDetail(world.snapshot(), idAt('sync', '06:00'))?.queue).toEqual({
-    position: 2,
-    length: 3,
+  expect(runDetail(world.snapshot(), idAt('sync', '06:00'))).toMatchObject({
+    note: 'serial-queue',
+    instance: { startedAt: at('06:00') },
+    queue: { position: 2, length: 3 },
   });
 });
 

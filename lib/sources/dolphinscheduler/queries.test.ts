@@ -1,13 +1,14 @@
-import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { daySpan } from '../../model/time';
+import { beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { daySpan, MINUTE } from '../../model/time';
 import { testEngines } from '../../testing/databases';
 import type { Row } from '../database';
 import { SCRIPT_CANARY, SECRET_CANARY } from './demo/canaries';
 import type { DsDatabase } from './demo/ds-database';
 import { handMade, simulated } from './testing/schedulers';
-import { at, watch, ZONE } from './testing/watcher';
+import { at, MORNING, watch, ZONE } from './testing/watcher';
 
 const sent = vi.hoisted((): { sql: string; rows: Row[] }[] => []);
+const server = vi.hoisted(() => ({ isSlow: false }));
 
 // The real session, with a note taken of what passes through it.
 vi.mock('../database', async (original) => {
@@ -16,7 +17,9 @@ vi.mock('../database', async (original) => {
     async openDatabase(url: string) {
       const session = await openDatabase(url);
       const query = async (sql: string) => {
-        const rows = await session.query(sql);
+        const rows = await (server.isSlow
+          ? aMinuteLate(() => session.query(sql))
+          : session.query(sql));
         sent.push({ sql, rows });
         return rows;
       };
@@ -24,6 +27,15 @@ vi.mock('../database', async (original) => {
     },
   };
 });
+
+/** A minute passes between the start of the call and its answer. */
+function aMinuteLate<T>(call: () => Promise<T>): Promise<T> {
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  const answer = call();
+  vi.advanceTimersByTime(MINUTE);
+  vi.useRealTimers();
+  return answer;
+}
 
 function fetchedText(): string {
   return sent.flatMap(({ rows }) => rows.flatMap(Object.values)).join();
@@ -100,4 +112,20 @@ describe.each(testEngines())('what is asked of %s', (engine) => {
     for (const { sql } of ofInstances) expect(await fullScans(db, sql)).toEqual([]);
     expect(ofInstances.flatMap(({ rows }) => rows).length).toBeLessThan(truth.rows.instances / 15);
   });
+});
+
+it('a query that times out leaves the last data with its age, and its failures', async () => {
+  const watcher = await watch((await simulated('sqlite')).url);
+  const { failed } = watcher.counts();
+  expect(failed).toBeGreaterThan(0);
+
+  server.isSlow = true;
+  onTestFinished(() => void (server.isSlow = false));
+  await watcher.refresh(at('07:40:30'));
+  expect(watcher.monitor.status()).toMatchObject({
+    problem: { code: 'timeout' },
+    readAt: MORNING,
+    fresh: false,
+  });
+  expect(watcher.counts()).toMatchObject({ failed });
 });
