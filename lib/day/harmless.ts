@@ -47,6 +47,8 @@ function isHarmless(known: Known, run: Run): boolean {
   const { status, crontab, instance, instances } = run;
   if (status !== 'succeeded' || !crontab || instances.length > 1) return false;
   if (instance?.origin !== 'schedule' || instance.runTimes > 1) return false;
+  // A source that is behind may yet show a reader that came too early, and the answer is kept.
+  if ((instance.endedAt ?? 0) > known.index.completeUntil) return false;
   const byRun = entryOf(answers, known.graph, () => new WeakMap());
   return entryOf(byRun, run, () => strayedHarmlessly(known, run));
 }

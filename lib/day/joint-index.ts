@@ -16,6 +16,8 @@ export class JointIndex {
   /** The days that every part holds. */
   readonly days: number[];
   readonly span: Span;
+  /** Every part holds all that happened up to here, with its tasks' times. */
+  readonly completeUntil: Instant;
   private readonly first: RunIndex;
 
   constructor(
@@ -34,6 +36,7 @@ export class JointIndex {
       knownUntil: Math.min(...looks.map(({ knownUntil }) => knownUntil)),
       lacks: [...new Set(looks.flatMap(({ lacks }) => lacks))].filter(counts),
     };
+    this.completeUntil = parts.every(({ options }) => options.judging) ? this.seen.knownUntil : 0;
     this.days = parts
       .map(({ days }) => days)
       .reduce((common, days) => common.filter((day) => days.includes(day)));

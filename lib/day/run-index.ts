@@ -44,7 +44,7 @@ export class RunIndex {
     readonly history: History,
     public seen: Observation,
     /** Without `judging` it is only for showing, and no success is looked into. */
-    private readonly options = { judging: true },
+    readonly options = { judging: true },
   ) {}
 
   /** The days whose runs are judged: from the history's start to tomorrow, or to its end. */

@@ -97,6 +97,11 @@ export class Monitor {
     return this.readers.map((reader) => this.statusOfReader(reader));
   }
 
+  /** False while the source that chooses the display zone is unread, and another's zone stands in. */
+  knowsZone(): boolean {
+    return this.options.settings.zone !== null || this.readers[0]!.aligned;
+  }
+
   /** That of the workflow's own source; null if that is no longer configured. */
   statusOf(workflowCode: string): SourceStatus | null {
     const reader = this.readerOf(workflowCode);
@@ -120,7 +125,11 @@ export class Monitor {
   /** The same, from whatever has been read so far. Only for showing. */
   async glance(span?: Span): Promise<Snapshot | null> {
     if (!span) return this.latest();
-    const indexes = await Promise.all(this.shown().map((reader) => reader.indexCovering(span)));
+    const readers = this.shown();
+    const down = readers.map(({ problem }) => problem !== null);
+    const indexes = await Promise.all(readers.map((reader) => reader.indexCovering(span)));
+    // One that failed just now still passes for fresh, so its runs would seem not to exist.
+    if (indexes.some((index, place) => index === null && !down[place])) return null;
     return this.judge.snapshotOf(indexes.filter((index) => index !== null));
   }
 

@@ -1,10 +1,16 @@
 import { mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { afterAll, expect, it } from 'vitest';
-import { MINUTE } from '../model/time';
+import { afterAll, expect, it, vi } from 'vitest';
+import { DAY, daySpan, MINUTE } from '../model/time';
 import { dependentOn, handMade } from '../sources/dolphinscheduler/testing/schedulers';
-import { at, MORNING, watch, ZONE } from '../sources/dolphinscheduler/testing/watcher';
+import {
+  at,
+  forgetSchedules,
+  MORNING,
+  watch,
+  ZONE,
+} from '../sources/dolphinscheduler/testing/watcher';
 import { parseSettings } from './settings';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'rerunway-sources-'));
@@ -104,6 +110,47 @@ it('cuts every source’s days in the first one’s zone once that can be read',
   expect(watcher.snapshot.zone).toBe(ZONE);
   expect(watcher.runs('report').map(({ slot }) => slot)).toEqual([at('04:00')]);
   expect(watcher.plan().steps).toHaveLength(3);
+});
+
+it('finds a reader that came too early, though its source was read after the writer’s', async () => {
+  const createdAt = at('00:00') - 4 * DAY;
+  const [first, second] = [
+    await handMade('sqlite', { createdAt }),
+    await handMade('sqlite', { createdAt }),
+  ];
+  const load = await first.workflow('load', '0 0 2 * * ?', {
+    tasks: [hive('insert overwrite table ods.orders select * from raw.orders')],
+  });
+  const report = await second.workflow('report', '0 0 4 * * ?', {
+    tasks: [hive('insert overwrite table ads.daily select * from ods.orders')],
+  });
+  for (const back of [4, 3, 2, 1]) {
+    await first.instance(load, at('02:00') - back * DAY, 'succeeded');
+    await second.instance(report, at('04:00') - back * DAY, 'succeeded');
+  }
+  const source = { id: 'west', kind: 'dolphinscheduler', url: second.url, zone: ZONE };
+  const environment = { ...config([source]), RERUNWAY_SOURCE_ZONE: ZONE };
+  const watcher = await watch(first.url, { environment, now: at('01:00') });
+
+  await first.instance(load, at('02:00'), 'succeeded', { end_time: at('04:30') });
+  await second.instance(report, at('04:00'), 'succeeded');
+  watcher.now = MORNING;
+  await watcher.monitor.refresh(load.code);
+  await watcher.refresh();
+  expect(watcher.plan().steps).toMatchObject([{ workflow: 'report', reason: 'stale' }]);
+});
+
+it('shows no old day without a source that has only just failed to give it', async () => {
+  const { first, environment } = await twoSchedulers();
+  const { monitor } = await watch(first.url, { environment });
+  vi.spyOn(monitor.sourceNamed('east')!, 'readHistory').mockImplementation(() => {
+    throw new Error('timed out');
+  });
+  const old = daySpan('2026-04-01', ZONE);
+
+  expect(await monitor.glance(old)).toBeNull();
+  expect(monitor.status().fresh).toBe(false);
+  expect([...(await monitor.glance(old))!.catalog.workflows.keys()]).toEqual(['1000']);
 });
 
 it('keeps plans under the same key when a source is added', async () => {
