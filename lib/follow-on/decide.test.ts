@@ -59,6 +59,7 @@ it('does not take a skipped failure for a success', () => {
 it('concludes nothing from a source that is not fresh', () => {
   expect(decided(warehouse(), '04:00', {}, 'a')).toEqual(['waiting', 'a unread']);
   expect(decided(warehouse(), '04:00', {}, 'report')).toEqual(['waiting', 'report unread']);
+  expect(decided(warehouse(), '04:00', {}, 'raw')).toEqual(['waiting', 'raw unread']);
   const rule = { upstreams: ['gone'] };
   expect(decided(warehouse(), '04:00', rule, 'gone')).toEqual(['waiting', 'gone unread']);
   expect(decided(warehouse(), '04:00', rule)).toEqual(['missing', 'gone missing']);
@@ -85,6 +86,16 @@ describe('an upstream', () => {
     expect(decided(started(), '04:00')).toEqual(['ready']);
     for (const spec of [{ start: '-1 23:00' }, { whole: false }, { ownParameters: true }])
       expect(decided(started(spec), '04:00')).toEqual(['waiting', 'b no-run']);
+  });
+
+  it('with no schedule has not succeeded by a repeat of yesterday’s start', () => {
+    const repeated = (began: string): World =>
+      warehouse(null).run('b', null, {
+        ...{ start: '03:00', runTimes: 2 },
+        tasks: { first: ['succeeded', began, began], work: ['succeeded', '03:00', '03:01'] },
+      });
+    expect(decided(repeated('-1 23:00'), '04:00')).toEqual(['waiting', 'b no-run']);
+    expect(decided(repeated('01:00'), '04:00')).toEqual(['ready']);
   });
 });
 

@@ -51,6 +51,13 @@ function faultOf({ findings }: Snapshot, run: Run, isLatest: boolean): Blocker['
   return finding ? (finding.certain ? 'stale' : 'possibly-stale') : null;
 }
 
+/** A repeat moves a run that has no slot to the day of the repeat, but not the work that it does. */
+function isTodaysWork({ attemptsOf }: Snapshot, { slot, instance }: Run, today: Span): boolean {
+  if (!instance?.whole || instance.ownParameters) return false;
+  const earlier = slot === null && instance.runTimes > 1 ? attemptsOf(instance) : [];
+  return earlier.every(({ startedAt }) => (startedAt ?? Infinity) >= today.from);
+}
+
 /**
  * "Succeeded today": at least one of today's slots is due, and all that are due are sound. A workflow
  * with no slot today goes by its latest start that was for the whole of today's work.
@@ -58,7 +65,7 @@ function faultOf({ findings }: Snapshot, run: Run, isLatest: boolean): Blocker['
 function upstreamBlocker({ snapshot, now }: Evidence, code: string, today: Span): Blocker | null {
   const runs = snapshot.runsOf(code, today);
   const slots = runs.filter(({ crontab }) => crontab !== null);
-  const starts = runs.filter(({ instance }) => instance?.whole && !instance.ownParameters);
+  const starts = runs.filter((run) => isTodaysWork(snapshot, run, today));
   const due = slots.length > 0 ? slots.filter(({ at }) => at <= now) : starts.slice(-1);
   if (due.length === 0) {
     const [first] = slots;
@@ -70,6 +77,16 @@ function upstreamBlocker({ snapshot, now }: Evidence, code: string, today: Span)
     return why ? [{ workflowCode: code, why, at: run.at }] : [];
   });
   return blockers.find(({ why }) => FINAL.includes(why)) ?? blockers[0] ?? null;
+}
+
+/** A workflow that feeds the upstreams, however indirectly, and may have failed unseen. */
+function unreadFeeder({ snapshot, isFresh }: Evidence, upstreams: string[]): Blocker | null {
+  const above = new Set(upstreams);
+  for (const workflowCode of above) {
+    if (!isFresh(workflowCode)) return { workflowCode, why: 'unread', at: null };
+    for (const { upstream } of snapshot.graph.into.get(workflowCode) ?? []) above.add(upstream);
+  }
+  return null;
 }
 
 /** Why the target needs no start today, or cannot have one. */
@@ -103,6 +120,8 @@ export function decide(rule: FollowOn, evidence: Evidence): Decision {
   if (needless) return needless;
   const failed = blockers.filter(({ why }) => FINAL.includes(why));
   if (failed.length > 0) return { kind: 'upstream-failed', blockers: failed };
+  const unread = blockers.length === 0 && unreadFeeder(evidence, upstreams);
+  if (unread) blockers.push(unread);
   if (now >= window.to) return { kind: 'timed-out', blockers };
   return blockers.length > 0 ? { kind: 'waiting', blockers } : { kind: 'ready' };
 }

@@ -4,6 +4,7 @@ import type { FollowOn } from '../model/decisions';
 import { isVoid } from '../model/dispatch';
 import { runId } from '../model/run';
 import { dateOf, SECOND, type Instant } from '../model/time';
+import { sourceIdIn } from '../sources/prefixed';
 import type { Dispatch } from '../store/dispatches';
 import {
   endDay,
@@ -31,8 +32,10 @@ export function runIdOf(workflowCode: string, slot: Instant): string {
 /** Null until something has been read. A source that is no longer configured holds no workflow. */
 export async function evidenceIn({ monitor, now }: RuleSurroundings): Promise<Evidence | null> {
   const snapshot = await monitor.snapshot();
-  const fresh = new Map(monitor.statuses().map(({ id, fresh }) => [id, fresh]));
-  const isFresh = (code: string): boolean => fresh.get(monitor.statusOf(code)?.id ?? '') ?? true;
+  const fresh = new Map(monitor.statuses().map(({ name, fresh }) => [name, fresh]));
+  // While any source is loading, a run that read bad input from it passes as sound.
+  const judged = monitor.status().ready && monitor.knowsZone();
+  const isFresh = (code: string): boolean => judged && (fresh.get(sourceIdIn(code)) ?? true);
   return snapshot && { snapshot, now: now(), isFresh };
 }
 
@@ -68,13 +71,15 @@ export class FollowOnRunner {
   async round(): Promise<void> {
     const { store, monitor } = this.around;
     const rules = await readFollowOns(store, monitor.sourceId);
+    const zoneKnown = monitor.knowsZone();
     const evidence = await evidenceIn(this.around);
     if (!evidence) return;
     // Another replica has changed them.
     if (JSON.stringify(rules) !== JSON.stringify(evidence.snapshot.decisions.followOns))
       await monitor.reloadDecisions();
     const standing = rules.filter(({ on }) => on);
-    if (standing.length === 0) return;
+    // In a zone that only stands in, both the day and the time limit would be wrong.
+    if (standing.length === 0 || !zoneKnown) return;
     const date = dateOf(evidence.now, evidence.snapshot.zone);
     const days = await readDays(store, { scope: scopeOf(monitor), date });
     await Promise.all(

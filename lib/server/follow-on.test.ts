@@ -1,4 +1,6 @@
-import { expect, it } from 'vitest';
+import { randomUUID } from 'node:crypto';
+import { tmpdir } from 'node:os';
+import { expect, it, vi } from 'vitest';
 import { DAY, daySpan, MINUTE } from '../model/time';
 import { draftPlan } from '../plan/draft';
 import { at, Site, TODAY, YESTERDAY, ZONE } from '../sources/azkaban/testing/site';
@@ -13,7 +15,7 @@ const RULE = { verb: 'add', target: REPORT, upstreams: [LOAD], notBefore: '', li
 
 function limited(read: string[], write: string[]): Rights & { name: string } {
   return {
-    ...{ admin: false, key: 'limited', name: 'analyst' },
+    ...{ admin: false, administers: [], key: 'limited', name: 'analyst' },
     canRead: (code) => read.includes(code),
     canWrite: (code) => write.includes(code),
     disguise: { workflow: 'hidden', project: '', person: '', alias: () => '' },
@@ -122,6 +124,30 @@ it('waits while the source cannot be read, and gives up at the limit', async () 
   expect(await round(at('12:00'))).toMatchObject({ kind: 'timed-out', blockers });
   await azkaban.db.run('ALTER TABLE away RENAME TO triggers');
   expect([(await round(at('12:01'))).kind, api.starts]).toEqual(['timed-out', []]);
+});
+
+it('neither starts nor ends a day while the source that gives the zone is unread', async () => {
+  const { site, azkaban, api, change, round } = await ruled();
+  await change('on');
+  await azkaban.fire('ods', 'load', at('02:00'));
+  site.others = [
+    { id: 'first', kind: 'airflow', url: `file:${tmpdir()}/${randomUUID()}.db`, execute: false },
+  ];
+  await site.open();
+  expect([(await round(at('02:05'))).kind, api.starts]).toEqual(['waiting', []]);
+  await round(at('12:00'));
+
+  await site.open({ RERUNWAY_ZONE: ZONE });
+  expect((await round(at('02:06'))).kind).toBe('started');
+});
+
+it('waits while any source is still loading', async () => {
+  const { site, azkaban, api, change, round } = await ruled();
+  await change('on');
+  await azkaban.fire('ods', 'load', at('02:00'));
+  const { monitor } = site.around;
+  vi.spyOn(monitor, 'status').mockReturnValue({ ...monitor.status(), ready: false });
+  expect([(await round(at('02:05'))).kind, api.starts]).toEqual(['waiting', []]);
 });
 
 it('names an upstream that has been deleted', async () => {
