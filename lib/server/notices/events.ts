@@ -65,8 +65,10 @@ export function planNotices(facts: PlanFacts, entries: StoredEntry[], watch: Pla
   const notices = entries.flatMap((entry) => stepNotices(facts, entry));
   const allClear = outcomeOf(tally, watch, { closed, lacks: caveats.lacks }) === 'all-clear';
   const runEnd = entries.findLast(({ kind }) => kind === 'run-end');
-  if (tally.total === 0 || !(allClear || runEnd)) return notices;
   const [steps, done] = [tally.total, doneCount(tally)];
+  // A server that cannot judge a finished plan must not contradict another's "all clear".
+  const fellShort = runEnd && !closed && (done < steps || watch.fresh);
+  if (steps === 0 || !(allClear || fellShort)) return notices;
   return notices.concat({
     key: allClear ? `clear ${planId} ${steps}` : `ended ${planId} ${runEnd?.revision}`,
     event: { event: 'plan-finished', planId, dates: title.dates, steps, done, allClear },

@@ -13,6 +13,7 @@ import { Ledger } from '../plans/ledger';
 import { savePlan } from '../plans/plans';
 import { handleRequest } from '../plans/requests';
 import { Room } from '../plans/room';
+import { planNotices } from './events';
 import { Notifier } from './notifier';
 import { deliverDue } from './outbox';
 import { post } from './post';
@@ -83,6 +84,7 @@ test('the kind and language follow from a known address', () => {
   });
   expect(of('https://other.example/')).toMatchObject({ kind: 'json', language: 'en' });
   expect(of('')).toBeNull();
+  expect(() => of('https://:canary@other.example/')).toThrow(/^(?!.*canary).*password/);
   expect(() => of('canary')).toThrow(/^(?!.*canary).*RERUNWAY_WEBHOOK/);
 });
 
@@ -96,6 +98,19 @@ test('a flood of failures is one message that fits WeCom, with the plan’s end 
     /^Rerunway\n尚未解除警报.*100\/300.*\n运行失败：订单明细（数仓，\d\d-\d\d 02:00 UTC\+8）/,
   );
   expect(text).toMatch(/另有 1\d\d 条。\nhttps:\/\/r.example\/plans\/p$/);
+});
+
+test('a run’s end is not told as unfinished by a server that cannot judge the plan', () => {
+  const told = (verified, fresh, closed = null) => {
+    const tally = { total: 2, verified, ticked: 0, skipped: 0, contradicted: 0 };
+    const details = { closed, caveats: { lacks: [] }, title: { dates: [TODAY, TODAY] } };
+    const outlook = fresh ? { additions: { count: 0 }, unknownSlots: 0 } : null;
+    const entries = [{ kind: 'run-end', revision: 5 }];
+    const notices = planNotices({ plan: { id: 'p', tally, details } }, entries, { fresh, outlook });
+    return notices.map(({ event }) => event.allClear);
+  };
+  expect([told(2, true), told(1, false)]).toEqual([[true], [false]]);
+  expect([told(2, false), told(2, false, { by: 'Ops', at: 0 })]).toEqual([[], []]);
 });
 
 describe.each(STORE_TEST_ENGINES)('%s', (engine) => {

@@ -1,18 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import { SECOND, type Instant } from '../../model/time';
+import { exchange } from '../../sources/http';
 import type { Webhook, WebhookKind } from './settings';
 
 const TIMEOUT_MS = 10 * SECOND;
-/** With these the request never left. */
-const NOT_CONNECTED = [
-  'ECONNREFUSED',
-  'ENOTFOUND',
-  'EAI_AGAIN',
-  'EHOSTUNREACH',
-  'ENETUNREACH',
-  'UND_ERR_CONNECT_TIMEOUT',
-];
 
 /** `data` goes only to a plain JSON receiver. */
 export interface Message {
@@ -25,6 +17,16 @@ export type Delivery = { kind: 'sent' } | { kind: 'refused' | 'unknown'; cause: 
 
 /** The chat services refuse inside an HTTP 200. */
 const replySchema = z.object({ errcode: z.number().optional(), code: z.number().optional() });
+
+/** Slack's reply is not JSON. */
+function errorCodeIn(body: string): number {
+  try {
+    const { errcode, code } = replySchema.parse(JSON.parse(body));
+    return errcode ?? code ?? 0;
+  } catch {
+    return 0;
+  }
+}
 
 /** A workflow named `<!channel>` or `<at user_id="all">` must not call everyone. */
 function plain(kind: WebhookKind, text: string): string {
@@ -56,23 +58,14 @@ function requestFor(webhook: Webhook, message: Message, at: Instant): { url: URL
 /** One request. A `cause` never holds the address, or words of the receiver's that might. */
 export async function post(webhook: Webhook, message: Message, at: Instant): Promise<Delivery> {
   const { url, body } = requestFor(webhook, message, at);
-  try {
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: { 'Content-Type': 'application/json' },
-      body: JSON.stringify(body),
-      redirect: 'manual',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    const reply = replySchema.safeParse(await response.json().catch(() => null)).data;
-    const code = webhook.kind === 'json' ? 0 : (reply?.errcode ?? reply?.code ?? 0);
-    if (response.ok) return code ? { kind: 'refused', cause: `code ${code}` } : { kind: 'sent' };
-    // A gateway that gave up waiting may have passed it on.
-    const kind = response.status === 504 ? 'unknown' : 'refused';
-    return { kind, cause: `HTTP ${response.status}` };
-  } catch (error) {
-    const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-    const code = cause?.code ?? name;
-    return { kind: NOT_CONNECTED.includes(code) ? 'refused' : 'unknown', cause: code };
-  }
+  const headers = { 'Content-Type': 'application/json' };
+  const init = { method: 'POST', headers, body: JSON.stringify(body) };
+  const reply = await exchange('the receiver', url.href, init, TIMEOUT_MS);
+  if (!('status' in reply))
+    return { kind: reply.kind === 'unreachable' ? 'refused' : 'unknown', cause: reply.message };
+  // A gateway that gave up waiting may have passed it on.
+  if (reply.status >= 300)
+    return { kind: reply.status === 504 ? 'unknown' : 'refused', cause: `HTTP ${reply.status}` };
+  const code = webhook.kind === 'json' ? 0 : errorCodeIn(reply.body);
+  return code ? { kind: 'refused', cause: `code ${code}` } : { kind: 'sent' };
 }

@@ -33,8 +33,9 @@ export function parseWebhook(variables: Record<string, string | undefined>): Web
   const env = checkedEnvironment(schema, variables);
   const url = env.RERUNWAY_WEBHOOK;
   if (!url) return null;
-  const { hostname, username } = new URL(url);
-  if (username) throw new Error('Bad settings: RERUNWAY_WEBHOOK cannot hold a user name');
+  const { hostname, username, password } = new URL(url);
+  if (username || password)
+    throw new Error('Bad settings: RERUNWAY_WEBHOOK cannot hold a user name or password');
   const kind = env.RERUNWAY_WEBHOOK_KIND ?? KINDS_BY_HOST[hostname] ?? 'json';
   const language =
     env.RERUNWAY_WEBHOOK_LANGUAGE ?? (['slack', 'json'].includes(kind) ? 'en' : 'zh');
