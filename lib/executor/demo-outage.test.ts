@@ -38,13 +38,16 @@ test('a restarted demo forgets the earlier one’s run, and one confirmation cle
   const earlier = await demoOn(store);
   await confirmRun(earlier.room);
   await earlier.play();
-  expect(earlier.room.ledger.plan.tally.running).toBeGreaterThan(0);
+  await earlier.room.enter();
+  // Among them a backfill, of which the next demo has no instance.
+  expect(earlier.room.ledger.plan.tally.verified).toBeGreaterThan(0);
   earlier.room.close();
 
   const { room, play } = await demoOn(store);
   const { ledger } = room;
   await play();
   expect(ledger.log.map(({ kind }) => kind)).toContain('run-reset');
+  expect(ledger.plan.tally.verified).toBe(0);
   expect([...ledger.states.values()].filter((it) => it.confirmed ?? it.launch)).toEqual([]);
 
   const outcome = (): Outcome =>

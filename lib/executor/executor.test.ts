@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { daySpan, MINUTE } from '../model/time';
+import { describe, expect, test, vi } from 'vitest';
+import { DAY, daySpan, MINUTE } from '../model/time';
 import { attentionsOf } from '../plan/execution';
 import type { PlanScope } from '../plan/types';
 import { ALL_RIGHTS } from '../server/access/rights';
@@ -200,6 +200,101 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
     await ask(room, { kind: 'run', stepIds: [P, Q], despite: [P, Q] });
     await server.work();
     expect(scheduler.calls).toEqual(['p']);
+  });
+
+  test('choosing a step despite a caution holds for one confirmation', async () => {
+    const policies = new Map([['p', { rerun: 'never-unasked' as const, deadline: null }]]);
+    const { scheduler, server, room } = await setUp(loads('p').decide({ policies }));
+    const stepIds = [idAt('p', '01:00')];
+    await room.enter();
+    await ask(room, { kind: 'run', stepIds, despite: stepIds });
+    await ask(room, { kind: 'cancel', stepIds });
+    expect(await ask(room, { kind: 'run', stepIds })).toEqual({ refused: 'unread-cautions' });
+    await ask(room, { kind: 'run', stepIds, despite: stepIds });
+    await server.work();
+    scheduler.finish('p', 'failed');
+    await server.readAndWork();
+    expect(await ask(room, { kind: 'run', stepIds })).toEqual({ refused: 'unread-cautions' });
+    expect(scheduler.calls).toEqual(['p']);
+  });
+
+  test('a run under way that someone stops is not restarted, even if it was stopped before', async () => {
+    const world = loads('p').rerun('p', '01:00', { state: 'stopped' });
+    const { scheduler, server, room } = await setUp(world);
+    const stepIds = [idAt('p', '01:00')];
+    world.rerun('p', '01:00', { state: 'running', start: '07:50' });
+    server.read();
+    await room.enter();
+    await ask(room, { kind: 'run', stepIds, despite: stepIds });
+    world.rerun('p', '01:00', { state: 'stopped', start: '07:50', end: '08:01' }).now = at('08:02');
+    await server.readAndWork();
+    expect([scheduler.calls, Object.values(waiting(room))]).toEqual([[], ['changed']]);
+  });
+
+  test('a step waits for one that was found to come before it after the plan was made', async () => {
+    const { world, scheduler, server, room } = await setUp(loads('p', 'q'));
+    await confirmRun(room);
+    world.workflow('p', { cron: '01:00', project: 'p', waitsFor: ['q'], writes: ['ods.p'] });
+    server.read();
+    await room.enter();
+    await confirmRun(room);
+    await server.work();
+    expect(scheduler.calls).toEqual(['q']);
+    expect(room.ledger.states.get(idAt('p', '01:00'))?.hindrance).toBe('upstream');
+    scheduler.finish('q');
+    await server.readAndWork();
+    expect(scheduler.calls).toEqual(['q', 'p']);
+  });
+
+  test('a started run that sits in a dependency check asks for a person until it goes on', async () => {
+    const world = new World()
+      .workflow('a', { cron: '01:00' })
+      .workflow('b', { cron: '02:00', waitsFor: ['a'] });
+    const { server, room } = await setUp(world.miss('a', '01:00').fail('b', '02:00'));
+    await ask(room, { kind: 'skip', stepIds: [A], text: 'not needed' });
+    await confirmRun(room);
+    await server.work();
+    const running = { state: 'running', start: '08:00' } as const;
+    world.rerun('b', '02:00', { ...running, tasks: { wait: ['running', '08:00'] } });
+    const seen = [];
+    for (const time of ['08:01', '08:06']) {
+      world.now = at(time);
+      await server.readAndWork();
+      seen.push(waiting(room));
+    }
+    expect(seen).toEqual([{}, { [B]: 'stuck' }]);
+    world.rerun('b', '02:00', {
+      ...running,
+      tasks: { wait: ['succeeded', '08:00', '08:06'], work: ['running', '08:06'] },
+    });
+    await server.readAndWork();
+    expect(waiting(room)).toEqual({});
+  });
+
+  test('a run whose source is no longer configured does not keep its lane', async () => {
+    const { scheduler, server, room } = await setUp(loads('p', 'q'));
+    await confirmRun(room, { lanes: 1 });
+    await server.work();
+    const { monitor } = server.around;
+    const { statusOf } = monitor;
+    monitor.statusOf = (code) => (code === 'p' ? null : statusOf(code));
+    await server.work();
+    expect(scheduler.calls).toEqual(['p', 'q']);
+  });
+
+  test('a plan left blocked on old days does not have them read, until it is retried', async () => {
+    const span = { ...DAY_SCOPE.span, from: DAY_SCOPE.span.from - 8 * DAY };
+    const { scheduler, server, room } = await setUp(chain(), { span });
+    await confirmRun(room);
+    await server.work();
+    scheduler.finish('a', 'failed');
+    await server.readAndWork();
+    const snapshot = vi.spyOn(server.around.monitor, 'snapshot');
+    await server.work();
+    expect(snapshot.mock.calls.flat()).toEqual([]);
+    await confirmRun(room);
+    await server.work();
+    expect(scheduler.calls).toEqual(['a', 'a']);
   });
 
   test('a tick that the scheduler contradicts is not trusted, and a skip on another replica is', async () => {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { entryOf } from '../model/collections';
 import { isInFlight } from '../model/dispatch';
 import { withLaunches } from '../plan/execution-changes';
+import { isAstir } from '../plan/next-steps';
 import { isDone } from '../plan/progress';
 import type { Hindrance } from '../plan/room-types';
 import { log } from '../server/log';
@@ -11,9 +12,22 @@ import { Rooms } from '../server/plans/rooms';
 import { changeDispatch, lastTurn, readDispatches, type Dispatch } from '../store/dispatches';
 import { executingPlanIds } from '../store/plans';
 import { Dispatcher, scopeOf } from './dispatch';
+import { isStuck } from './sighting';
 import { Starter, type Round } from './starter';
 import { TIMINGS, type Timings } from './timings';
 import { Tracker } from './tracker';
+
+/** By step id, for each of the plan's started runs. */
+function stuckIn(room: Room, { dispatches }: Round): Map<string, Hindrance | undefined> {
+  const hindrances = new Map<string, Hindrance | undefined>();
+  const snapshot = room.judgement()?.snapshot;
+  for (const dispatch of dispatches) {
+    if (!snapshot || dispatch.planId !== room.ledger.plan.id || dispatch.state !== 'started')
+      continue;
+    hindrances.set(dispatch.runId, isStuck(snapshot, dispatch) ? 'stuck' : undefined);
+  }
+  return hindrances;
+}
 
 /**
  * Carries out confirmed plans. Each round starts from the store, so any number of replicas may run
@@ -81,11 +95,14 @@ export class Executor {
 
     this.tracker.keepOnly(open);
     round.dispatches = await Promise.all(open.map((dispatch) => this.track(dispatch, rooms)));
-    for (const room of rooms.values()) await this.record(room, round);
+    for (const room of rooms.values()) await this.record(room, round, stuckIn(room, round));
     for (const dispatch of round.dispatches) await this.retire(dispatch, rooms);
     for (const room of rooms.values()) {
       const starter = entryOf(this.starters, room, () => this.starterFor(room));
-      await this.record(room, round, await starter.start(round));
+      const hindrances = await starter.start(round);
+      await this.record(room, round, hindrances);
+      // The lane that a hindered step did not take is free for the next.
+      if (hindrances.size > 0) this.wake();
     }
     for (const { state, order } of round.dispatches) {
       if (isInFlight(state)) this.refreshSoon(order.workflowCode);
@@ -137,10 +154,20 @@ export class Executor {
     const rooms = new Map<string, Room>();
     for (const id of new Set([...executing, ...open.flatMap(({ planId }) => planId ?? [])])) {
       const room = await this.rooms.of(id);
-      await room?.enter();
-      if (room) rooms.set(id, room);
+      if (!room) continue;
+      if (!open.some(({ planId }) => planId === id) && (await this.isDormant(room))) continue;
+      await room.enter();
+      rooms.set(id, room);
     }
     return rooms;
+  }
+
+  /** Few old days are kept, so plans left blocked on them would have them read again every round. */
+  private async isDormant({ ledger }: Room): Promise<boolean> {
+    const latest = await this.around.monitor.snapshot();
+    if (!latest || latest.span.from <= ledger.plan.details.scope.span.from) return false;
+    await ledger.catchUp();
+    return !isAstir(ledger.steps, ledger.states);
   }
 
   private async track(dispatch: Dispatch, rooms: Map<string, Room>): Promise<Dispatch> {
@@ -156,14 +183,12 @@ export class Executor {
   private async record(
     { ledger }: Room,
     { dispatches }: Round,
-    hindrances = new Map<string, Hindrance>(),
+    hindrances: ReadonlyMap<string, Hindrance | undefined>,
   ): Promise<void> {
     const own = dispatches.filter(({ planId }) => planId === ledger.plan.id);
     const change = (): ReturnType<typeof withLaunches> =>
       withLaunches(ledger, own, hindrances, this.around.now());
     if (change()) await ledger.change(change);
-    // The lane that a hindered step did not take is free for the next.
-    if (hindrances.size > 0) this.wake();
   }
 
   /** A doubtful order is traced for as long as a plan is waiting for it. */

@@ -1,7 +1,7 @@
 import { dataSourcesOf } from '../graph/data-sources';
 import { isInFlight } from '../model/dispatch';
 import type { Instant } from '../model/time';
-import { mayStart, nextSteps, type Situation } from '../plan/next-steps';
+import { awaitsUnlisted, mayStart, nextSteps, type Situation } from '../plan/next-steps';
 import { adviceFor, unmet } from '../plan/progress';
 import type { Execution, Hindrance, SavedStep } from '../plan/room-types';
 import { log } from '../server/log';
@@ -84,7 +84,8 @@ export class Starter {
     return {
       ...{ steps, byId: ledger.byId, states },
       flights: dispatches
-        .filter(({ state }) => isInFlight(state))
+        // Nobody will see the end of a run whose source is no longer configured.
+        .filter(({ state, order }) => isInFlight(state) && monitor.statusOf(order.workflowCode))
         .map(({ runId, order, planId }) => ({
           runId,
           workflowCode: order.workflowCode,
@@ -104,6 +105,7 @@ export class Starter {
     round: Round,
     judgement: Judgement,
   ): Promise<Hindrance | null> {
+    if (awaitsUnlisted(step, this.room.ledger, judgement.drafted.current)) return 'upstream';
     const outcome = await this.dispatch(step, round, judgement).catch((error: Error) => {
       log.warn({ run: step.id }, `A step could not be started: ${error.message}`);
       return null;

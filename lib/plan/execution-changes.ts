@@ -50,7 +50,7 @@ export function withoutConfirmations(
   return { states, details: detailsAfter(recorded, states) };
 }
 
-/** The demo plays its outage anew in each process, so an earlier one's orders mean nothing to it. */
+/** The demo plays its outage anew in each process, so an earlier one's orders and repairs are void. */
 export function withoutEarlierScheduler(
   { plan, states }: Recorded,
   scope: string,
@@ -58,11 +58,16 @@ export function withoutEarlierScheduler(
 ): PlanChange | null {
   const { execution } = plan.details;
   if (!execution || execution.scope === scope) return null;
-  const touched = [...states].filter(([, state]) => state.confirmed ?? state.launch);
+  const touched = [...states].filter(
+    ([, state]) => state.confirmed ?? state.launch ?? state.verdict,
+  );
   return {
     details: { ...plan.details, execution: undefined },
     states: new Map(
-      touched.map(([id, state]) => [id, { ...unconfirmed(state), launch: undefined }]),
+      touched.map(([id, state]) => [
+        id,
+        { ...unconfirmed(state), launch: undefined, verdict: undefined },
+      ]),
     ),
     entries: [{ kind: 'run-reset', at, by: null, stepIds: [] }],
   };
@@ -108,7 +113,7 @@ function afterLaunch(state: StepState, news: LaunchNews): StepState {
 export function withLaunches(
   recorded: Recorded,
   dispatches: readonly LaunchNews[],
-  hindrances: ReadonlyMap<string, Hindrance>,
+  hindrances: ReadonlyMap<string, Hindrance | undefined>,
   at: Instant,
 ): PlanChange | null {
   const states = new Map<string, StepState>();

@@ -15,8 +15,8 @@ import type { Step } from './types';
 export const DEFAULT_CAP = 4;
 
 /** The holds that a confirmation can lift. The others bar it, or end by themselves. */
-export function liftableHolds(state: StepState): ('stopped' | 'policy')[] {
-  return standingHolds(state).filter((cause) => cause === 'stopped' || cause === 'policy');
+function liftableHolds({ holds, release }: StepState): ('stopped' | 'policy')[] {
+  return standingHolds({ holds, release }).filter((it) => it === 'stopped' || it === 'policy');
 }
 
 export function cautionsOf(step: Advice, state: StepState): Caution[] {
@@ -46,7 +46,8 @@ export function isAsConfirmed(step: Advice, state: StepState): boolean {
   if (action === 'wait') return true;
   if (cautionsOf(step, state).some((caution) => !confirmed.cautions.includes(caution)))
     return false;
-  if (confirmed.action === 'wait') return action !== 'backfill' && !state.backfill;
+  if (confirmed.action === 'wait')
+    return action !== 'backfill' && !state.backfill && state.verdict?.kind !== 'stopped';
   return (
     action === confirmed.action &&
     state.businessDate === confirmed.businessDate &&
@@ -84,6 +85,7 @@ export type Attention =
   | 'gone'
   | 'mismatch'
   | 'unreadable'
+  | 'stuck'
   | 'tick';
 
 /** The others pass by themselves. */
@@ -96,6 +98,7 @@ const LASTING: Partial<Record<Hindrance, Attention>> = {
 
 function attentionOf(step: Advice, state: StepState, awaited: boolean): Attention | null {
   const { launch, confirmed, hindrance, verdict } = state;
+  if (hindrance === 'stuck') return 'stuck';
   if (isInFlight(launch?.state) || verdict?.kind === 'running') return null;
   if (isDone(state)) return awaited && isContradicted(state) ? 'tick' : null;
   if (isInDoubt(state)) return 'doubtful';

@@ -1,7 +1,7 @@
 import type { Instant } from '../model/time';
 import { isAsConfirmed, isSettled } from './execution';
 import { forecast } from './forecast';
-import { adviceFor, canStart, progressForForecast, unmet } from './progress';
+import { adviceFor, canStart, isDone, progressForForecast, unmet } from './progress';
 import type { Advice, StepStates } from './room-types';
 import type { Step } from './types';
 
@@ -51,6 +51,38 @@ export function mayStart<S extends Candidate>(step: S, situation: Situation<S>):
     isFresh(step.workflowCode) &&
     !mustWait(step)
   );
+}
+
+/**
+ * Whether it needs an open step that the plan does not list before it, as when an edge was added
+ * since. `current` holds the steps as drafted now. One that waits for it in turn is not waited for.
+ */
+export function awaitsUnlisted(
+  step: Candidate,
+  { byId, states }: Pick<Situation, 'byId' | 'states'>,
+  current: ReadonlyMap<string, Pick<Step, 'after' | 'anyOf'>>,
+): boolean {
+  const isOpen = (id: string): boolean => byId.has(id) && !isSettled(states.get(id) ?? {});
+  function waitsInTurn(from: string): boolean {
+    const above = new Set([from]);
+    for (const id of above) {
+      const before = [...byId.get(id)!.after, ...(current.get(id)?.after ?? [])];
+      for (const it of before.filter(isOpen)) above.add(it);
+    }
+    return above.has(step.id);
+  }
+  const needed = unmet(current.get(step.id) ?? step, (id) => !isOpen(id));
+  return needed.some((id) => !step.after.includes(id) && !waitsInTurn(id));
+}
+
+/** By the plan's own record, a confirmed step could start, or something is going on. */
+export function isAstir(steps: readonly Candidate[], states: StepStates): boolean {
+  const settled = (id: string): boolean => isSettled(states.get(id) ?? {});
+  return steps.some((step) => {
+    const state = states.get(step.id) ?? {};
+    if (state.verdict?.kind === 'running' || (state.confirmed && isDone(state))) return true;
+    return isAsConfirmed(step, state) && canStart(step, state) && unmet(step, settled).length === 0;
+  });
 }
 
 /** The steps to start now, in the forecast's order. One that a cap holds back lets the next pass. */

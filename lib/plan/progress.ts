@@ -73,9 +73,10 @@ export function isContradicted(state: StepState): boolean {
   );
 }
 
-/** The causes for holding it that nobody has overruled. */
-export function standingHolds({ holds = [], release }: StepState): HoldCause[] {
-  return holds.filter((cause) => !release?.causes.includes(cause));
+/** The causes for holding it that nobody has overruled, for good or for one confirmed start. */
+export function standingHolds({ holds = [], release, confirmed }: StepState): HoldCause[] {
+  const overruled: string[] = [...(release?.causes ?? []), ...(confirmed?.cautions ?? [])];
+  return holds.filter((cause) => !overruled.includes(cause));
 }
 
 /** What to do now, given what has happened and been chosen since the plan was made. */

@@ -255,6 +255,14 @@ describe('people’s decisions', () => {
     expect(plan.review().of('a')).toMatchObject({ phase: 'held', holds: ['stopped', 'policy'] });
   });
 
+  test('a released run that is stopped again is held again', () => {
+    const world = chainWorld().run('a', '01:00', { state: 'stopped' });
+    const plan = new WorkedPlan(world).act('release', 'a');
+    world.rerun('a', '01:00', { state: 'stopped', start: '08:05' });
+    expect(plan.review('08:10').of('a').phase).toBe('held');
+    expect(plan.act('release', 'a').review().of('a').phase).toBe('ready');
+  });
+
   test('a step that takes its date from the clock is held once midnight has passed', () => {
     const world = new World().workflow('a', { cron: '01:00', lineage: { datesFromClock: true } });
     const plan = new WorkedPlan(world.fail('a', '01:00'));

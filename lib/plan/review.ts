@@ -94,6 +94,11 @@ export function reviewSteps(
     if (isRejection(verdict) && isNews(verdict, before.verdict) && !accepted) {
       rejected.push({ id: step.id, verdict });
       if (before.mark?.kind !== 'hold') state.mark = undefined;
+      // A release overruled the earlier stop, not this one.
+      if (verdict.kind === 'stopped' && state.release) {
+        const causes = state.release.causes.filter((cause) => cause !== 'stopped');
+        state.release = causes.length > 0 ? { ...state.release, causes } : undefined;
+      }
     }
     // Of a deleted workflow, what the plan saw is all that is known.
     if (!isDone(state) && snapshot.catalog.workflows.has(step.workflowCode)) {

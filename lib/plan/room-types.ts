@@ -67,8 +67,16 @@ export interface Launch {
   message?: string;
 }
 
-/** `doubtful`: an order from elsewhere may have started it. `unreadable`: the inspection failed. */
-export type Hindrance = Obstacle | 'doubtful' | 'unreadable';
+export type Hindrance =
+  | Obstacle
+  /** An order from elsewhere may have started it. */
+  | 'doubtful'
+  /** The inspection failed. */
+  | 'unreadable'
+  /** It has been found to need another step, which the plan does not list before it. */
+  | 'upstream'
+  /** It was started, and has long been waiting in a dependency check. */
+  | 'stuck';
 
 export interface Execution {
   /** The scheduler that it was confirmed for. */
@@ -97,7 +105,7 @@ export interface StepState {
   businessDate?: string;
   confirmed?: Confirmation;
   launch?: Launch;
-  /** What kept it from starting when that was last tried. */
+  /** What kept it from starting when that was last tried, or keeps it from going on. */
   hindrance?: Hindrance;
 }
 

@@ -16,6 +16,7 @@ const ANSWERS = {
   tick: ['skip', 'undo'],
   changed: ['run'],
   unconfirmed: ['run'],
+  stuck: [],
   held: [],
   offline: [],
   gone: ['skip'],

@@ -6,7 +6,6 @@ import {
   DEFAULT_CAP,
   isConfirmable,
   isInDoubt,
-  liftableHolds,
 } from '../../plan/execution';
 import { withoutConfirmations } from '../../plan/execution-changes';
 import type { PlanChange, StepState } from '../../plan/room-types';
@@ -56,10 +55,7 @@ async function run(
       if (!isConfirmable(step, state)) continue;
       if (changedSince(ledger, seen, [step.id])) return 'changed';
       if (cautionsOf(step, state).length > 0 && !despite.has(step.id)) return 'unread-cautions';
-      const lifted = liftableHolds(state);
-      const causes = [...(state.release?.causes ?? []), ...lifted];
-      const release = lifted.length > 0 ? { ...stamp, causes } : state.release;
-      states.set(step.id, { ...state, release, confirmed: confirmationOf(step, state, stamp) });
+      states.set(step.id, { ...state, confirmed: confirmationOf(step, state, stamp) });
     }
     if (states.size === 0) return null;
     const { details } = ledger.plan;
