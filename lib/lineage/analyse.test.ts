@@ -8,6 +8,12 @@ const sql = (text: string, name?: string, engine = 'hive'): Script[] => [
   { taskType: 'SQL', text, dataSource: name ? { name, engine } : undefined },
 ];
 
+it('reads on after a Hive path that looks like a comment', () => {
+  const script =
+    'add jar hdfs:///udf/*.jar;\nadd archive x.zip#x;\ninsert into d.b select * from d.a';
+  expect(brief(lineagesOf([sql(script)])[0]!)).toMatch(/^d\.a -> d\.b/);
+});
+
 describe('what other tasks tell', () => {
   it('follows a view that another task defines', () => {
     const [, reader] = lineagesOf([

@@ -13,7 +13,7 @@ import type { Analysis, AnalysisContext, JinjaDays, Script } from './types';
 export { loadSqlParser } from './sql/parser';
 
 /** Raise it whenever a script could be read differently, so that cached results are dropped. */
-export const ANALYSER_VERSION = 4;
+export const ANALYSER_VERSION = 5;
 
 const OPTIONS_INPUT = '/dev/task.sql';
 

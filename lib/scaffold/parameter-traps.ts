@@ -1,4 +1,4 @@
-import type { Piece } from './pieces';
+import type { Piece } from '../lineage/sql/tokens';
 import type { Finding } from './types';
 
 const STRING = /^([eE]?'|"|\$\w*\$(?!\{))/;

@@ -1,6 +1,7 @@
+import { Catalogs } from '../lineage/catalogs';
 import { excerpt } from '../lineage/mask';
+import { piecesOf, type Piece } from '../lineage/sql/tokens';
 import { ownVariable, parameterTraps } from './parameter-traps';
-import { dialectOf, scriptPieces, type Piece } from './pieces';
 import type { Finding, ScriptFile, Statement } from './types';
 
 const COMMENT = /^(--|\/\*(?![+!]))/;
@@ -80,8 +81,9 @@ export function splitScript({ path, text }: ScriptFile, engine: string): SplitSc
   const note = (kind: Finding['kind'], detail: string): void => {
     if (!findings.has(kind)) findings.set(kind, { kind, files: [path], detail: excerpt(detail) });
   };
-  const dialect = dialectOf(engine);
-  const script = scriptPieces(text, dialect);
+  // Spark speaks as Hive does, and StarRocks as Doris.
+  const dialect = new Catalogs({}).ofDataSource({ name: engine, engine }).engine;
+  const script = piecesOf(text, dialect);
   if (script.some((piece) => isLooseComment(piece, engine))) note('loose-comment', '');
   const statements = splitAtSemicolons(script).map((pieces): Statement => {
     const words = outerWords(pieces);

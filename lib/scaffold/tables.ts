@@ -5,7 +5,6 @@ import { Linker } from '../lineage/link';
 import { excerpt } from '../lineage/mask';
 import { tableKey } from '../lineage/types';
 import type { Analysis, TableName, TableRead, TableUse, TableWrite } from '../lineage/types';
-import { dialectOf, withPlainPaths } from './pieces';
 import type { Finding, ReadingOptions, ScriptFile, Statement } from './types';
 
 const SOURCE = '_source';
@@ -85,9 +84,8 @@ export class TableReader {
     const place = database?.includes('.') ? database : `${catalog}.${database}`;
     const aliases: Record<string, string> = database ? { [SOURCE]: place } : {};
     const context = { parameters, aliases, readFile: () => null };
-    const dialect = dialectOf(engine);
     const read = (sql: string): Ledger =>
-      ledgerOf([{ taskType: 'SQL', text: withPlainPaths(sql, dialect), dataSource }], context);
+      ledgerOf([{ taskType: 'SQL', text: sql, dataSource }], context);
     const ledger = read(text);
 
     const catalogs = new Catalogs(aliases);

@@ -15,6 +15,11 @@ export interface Token {
   spaced: boolean;
 }
 
+export interface Piece {
+  text: string;
+  blank: boolean;
+}
+
 const WORD = String.raw`(?:[\w$@\u00A1-\u2FFF\u3001-\uFFFF]|(?<=\$)\{[^{}\n]{0,200}\}|\{\{[^{}\n]{0,200}\}\}|#?\{ ?\w{0,60} ?\})+`;
 const NUMBER = String.raw`\d+(?:\.\d+)?(?:[eE][+-]?\d+)?(?![\w$\u00A1-\u2FFF\u3001-\uFFFF])`;
 
@@ -38,14 +43,31 @@ function patternOf(engine: string): RegExp {
   return BACKSLASH_ENGINES.has(engine) ? HIVE_AND_MYSQL : STANDARD;
 }
 
+/** Hive's commands take bare paths, where a wildcard or the `#` of an alias starts no comment. */
+const COMMAND =
+  /(?:^|;)[ \t]*(?:add[ \t]+(?:jar|file|archive)|dfs[ \t]|set[ \t]+\w+[.:])[^;\n]*/gim;
+const IN_PATH = /(?<=\S)(?:#|\/\*)/g;
+
+/** The same text at the same offsets, with nothing in a path that looks like a comment. */
+function withPlainPaths(sql: string, engine: string): string {
+  if (engine !== 'hive') return sql;
+  return sql.replace(COMMAND, (command) =>
+    command.replace(IN_PATH, (mark) => '_'.repeat(mark.length)),
+  );
+}
+
 /** All of the text, cut where `splitStatements` cuts it. A blank is white space or a comment. */
-export function piecesOf(sql: string, engine: string): { text: string; blank: boolean }[] {
-  const matches = sql.matchAll(new RegExp(patternOf(engine), 'gy'));
-  return Array.from(matches, ([text, skipped]) => ({ text, blank: Boolean(skipped) }));
+export function piecesOf(sql: string, engine: string): Piece[] {
+  const matches = withPlainPaths(sql, engine).matchAll(new RegExp(patternOf(engine), 'gy'));
+  return Array.from(matches, ({ 0: text, 1: skipped, index }) => ({
+    text: sql.slice(index, index + text.length),
+    blank: Boolean(skipped),
+  }));
 }
 
 /** The tokens of each statement. Comments go; a semicolon in a string or comment ends nothing. */
-export function splitStatements(sql: string, engine: string): Token[][] {
+export function splitStatements(written: string, engine: string): Token[][] {
+  const sql = withPlainPaths(written, engine);
   const pattern = patternOf(engine);
   const statements: Token[][] = [];
   let tokens: Token[] = [];
