@@ -19,7 +19,9 @@ import { DEMO_NOW, expect, test as base, type AppServer } from './support/server
 
 // In the demo's outage the loads failed; DETAIL, which reads REVIEWS and trusts the clock, is stale.
 const [CANCELS, CARTS, DEPOSITS] = ['ods_trade_cancel', 'ods_trade_cart', 'ods_trade_deposit'];
-const [REVIEWS, DETAIL] = ['ods_trade_review', 'dwd_trade_review_di'];
+const [REVIEWS, GROUP_BUYS] = ['ods_trade_review', 'ods_trade_group_buy'];
+/** It reads both of those. */
+const DETAIL = 'dwd_trade_review_di';
 
 const progress = (page: Page): Locator => page.getByRole('region', { name: 'Progress' });
 const log = (page: Page): Locator => page.getByRole('region', { name: 'Log' });
@@ -133,6 +135,7 @@ test('work done too early reopens with the reason, and a rerun in order verifies
   await expect(row(page, DETAIL)).toContainText(
     /Read ods\.\w+ at 00:4\d; \w+, which feeds it, failed at/,
   );
+  await runStep(page, GROUP_BUYS);
   await act(page, REVIEWS, 'Skip', 'looks fine');
   await runStep(page, DETAIL);
   await expect(row(page, DETAIL)).toContainText('Verified');

@@ -1,4 +1,5 @@
 import type { Snapshot } from '../day/types';
+import { reachable } from '../graph/cycles';
 import { runId } from '../model/run';
 import type { Instant } from '../model/time';
 import { draftPlan } from './draft';
@@ -87,6 +88,37 @@ export function withAdditions(
     ].map((step) => [step.id, step]),
   );
 
+  return inOrder(all);
+}
+
+/**
+ * The plan's steps with the edges that people have added between them since; null if there are none.
+ * Other links come and go as runs are repaired, and must not move rows.
+ */
+export function withAddedEdges(
+  saved: readonly SavedStep[],
+  current: Redraft['current'],
+  { graph }: Snapshot,
+): SavedStep[] | null {
+  const all = new Map(saved.map((step) => [step.id, step]));
+  let changed = false;
+  for (const { id, workflowCode } of saved) {
+    const added = graph.into.get(workflowCode)?.filter(({ kind }) => kind === 'manual') ?? [];
+    for (const before of added.length > 0 ? (current.get(id)?.after ?? []) : []) {
+      const step = all.get(id)!;
+      const isAdded = added.some(({ upstream }) => upstream === all.get(before)?.workflowCode);
+      if (!isAdded || step.after.includes(before)) continue;
+      // The plan already has the two the other way round.
+      if (reachable([before], (it) => all.get(it)?.after ?? []).has(id)) continue;
+      all.set(id, { ...step, after: [...step.after, before] });
+      changed = true;
+    }
+  }
+  return changed ? inOrder(all) : null;
+}
+
+/** As given, except where a step must wait for a later one. */
+function inOrder(all: ReadonlyMap<string, Omit<SavedStep, 'position'>>): SavedStep[] {
   const placed = new Map<string, SavedStep>();
   const entered = new Set<string>();
   const stack = [...all.keys()].reverse();

@@ -60,6 +60,30 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
     return { world, store, status, id, save, openRoom, room: await openRoom() };
   }
 
+  test('an edge that is added later puts the plan’s own steps in its order', async () => {
+    const world = new World()
+      .workflow('early', { cron: '01:00' })
+      .workflow('late', { cron: '02:00' })
+      .fail('early', '01:00')
+      .fail('late', '02:00');
+    const { room, openRoom } = await setUp(world);
+    const listed = ({ ledger }: Room) =>
+      ledger.steps.map(({ workflow, after }) => [workflow, after]);
+    expect(listed(room)).toEqual([
+      ['early', []],
+      ['late', []],
+    ]);
+
+    const rule = { upstream: 'late', downstream: 'early', effect: 'add' as const, daysBack: 0 };
+    world.decide({ edgeRules: [{ ...rule, by: 'Ops', at: world.now }] });
+    await room.review();
+    expect(listed(await openRoom())).toEqual([
+      ['late', []],
+      ['early', [idAt('late', '02:00')]],
+    ]);
+    expect(room.ledger.plan.tally).toMatchObject({ ready: 1, blocked: 1 });
+  });
+
   test('makes no twin of an open plan, even on simultaneous clicks, and a new one once it is closed', async () => {
     const { id, save, room, store } = await setUp();
     expect(await save({ ...DAY_SCOPE, projects: ['warehouse'] })).toBe(id);

@@ -3,7 +3,7 @@ import { scopeOf } from '../../executor/dispatch';
 import { MINUTE, type Instant } from '../../model/time';
 import { withoutEarlierScheduler } from '../../plan/execution-changes';
 import { logTail } from '../../plan/plan-data';
-import { redraft, type Redraft } from '../../plan/redraft';
+import { redraft, withAddedEdges, type Redraft } from '../../plan/redraft';
 import { reviewSteps } from '../../plan/review';
 import type { Outlook, PlanChange, PlanUpdate, PlanWatch, StepRow } from '../../plan/room-types';
 import type { Store } from '../../store/store';
@@ -152,6 +152,7 @@ export class Room {
       const snapshot = judging ? await this.snapshot() : null;
       if (!snapshot) return this.setOutlook(null);
       await this.forgetEarlierScheduler();
+      await this.takeInAddedEdges(snapshot);
       await this.reviewWith(snapshot, skipsRevision, again);
       if (ledger.skipsRevision !== skipsRevision) return await this.review(true);
       tellReview(this);
@@ -176,6 +177,16 @@ export class Room {
     const change = (): PlanChange | null =>
       withoutEarlierScheduler(ledger, scopeOf(around.monitor), around.now());
     if (change()) await ledger.change(change);
+  }
+
+  private async takeInAddedEdges(snapshot: Snapshot): Promise<void> {
+    const { ledger } = this;
+    if (snapshot.graph === this.reviewed?.snapshot.graph) return;
+    await ledger.change(() => {
+      const { current } = redraft(snapshot, ledger.plan.details.scope, ledger.steps);
+      const steps = withAddedEdges(ledger.steps, current, snapshot);
+      return steps && { steps, entries: [] };
+    });
   }
 
   private reviewWith(snapshot: Snapshot, skipsRevision: number, again: boolean): Promise<void> {
