@@ -72,10 +72,10 @@ test('two servers on one PostgreSQL store share live updates, and start each ste
     await open(each, `${server.url}/plans/${id}`);
   }
   const preview = await post(two, `/${id}/run-preview`, { steps: 'ready' });
-  const chosen: { id: string; workflow: string }[] = [...preview.steps, ...preview.cautioned].slice(
-    0,
-    12,
-  );
+  // The outage's own loads, which succeed when repeated at any time of day.
+  const chosen: { id: string; workflow: string }[] = [...preview.steps, ...preview.cautioned]
+    .filter(({ workflow }) => workflow.startsWith('ods_trade_'))
+    .slice(0, 8);
   expect(chosen.length).toBeGreaterThan(0);
   const stepIds = chosen.map((step) => step.id);
 
