@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { isVoid, type DispatchState } from '../model/dispatch';
+import { isVoid, type DispatchState, type Obstacle } from '../model/dispatch';
 import { SECOND, type Instant } from '../model/time';
 import type { Monitor } from '../server/monitor';
-import type { Commander, Obstacle, Order, Reply } from '../sources/commander';
+import type { Commander, Order, Reply } from '../sources/commander';
 import {
   changeDispatch,
   insertDispatch,

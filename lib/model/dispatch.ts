@@ -25,3 +25,16 @@ export function isInFlight(state: DispatchState | undefined): boolean {
 export function isVoid(state: DispatchState | undefined): boolean {
   return state === 'unreachable' || state === 'refused' || state === 'dropped';
 }
+
+/** Why an order must not be sent now. */
+export type Obstacle =
+  /** It is running or queued already, or the scheduler is about to start it itself. */
+  | 'under-way'
+  /** The run is no longer as the order found it. */
+  | 'changed'
+  /** Its workflow or instance no longer exists. */
+  | 'gone'
+  /** Its workflow is offline, paused or locked. */
+  | 'offline'
+  /** Another instance is running, and starting this one would stop one of the two. */
+  | 'serial';

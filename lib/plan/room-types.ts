@@ -1,7 +1,6 @@
 import type { WorkflowPolicy } from '../model/decisions';
-import type { DispatchState } from '../model/dispatch';
+import type { DispatchState, Obstacle } from '../model/dispatch';
 import type { Instant } from '../model/time';
-import type { Obstacle } from '../sources/commander';
 import type { DeadlineWatch, NamedRun } from './deadline-outlook';
 import type { StepDates } from './step-dates';
 import type { Hazard } from './hazards';

@@ -3,7 +3,6 @@ import type { Lineage } from '../lineage/types';
 import type { Task } from '../model/catalog';
 import { familyOf, type Family } from '../model/family';
 import type { Instance } from '../model/run';
-import type { Instant } from '../model/time';
 import { isBefore } from '../model/version';
 import {
   businessDate,

@@ -4,13 +4,7 @@ import path from 'node:path';
 import { afterAll, expect, it, vi } from 'vitest';
 import { DAY, daySpan, MINUTE } from '../model/time';
 import { dependentOn, handMade } from '../sources/dolphinscheduler/testing/schedulers';
-import {
-  at,
-  forgetSchedules,
-  MORNING,
-  watch,
-  ZONE,
-} from '../sources/dolphinscheduler/testing/watcher';
+import { at, MORNING, watch, ZONE } from '../sources/dolphinscheduler/testing/watcher';
 import { parseSettings } from './settings';
 
 const folder = mkdtempSync(path.join(tmpdir(), 'rerunway-sources-'));

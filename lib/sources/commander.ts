@@ -1,3 +1,4 @@
+import type { Obstacle } from '../model/dispatch';
 import type { Instant } from '../model/time';
 
 /** One thing for a scheduler to start. Plain JSON, so that it can be stored before it is sent. */
@@ -12,19 +13,6 @@ export interface Order {
   /** The latest end among the run's instances, as the sender saw it. A later one means `changed`. */
   lastEndedAt?: Instant | null;
 }
-
-/** Why an order must not be sent now. */
-export type Obstacle =
-  /** It is running or queued already, or the scheduler is about to start it itself. */
-  | 'under-way'
-  /** The run is no longer as the order found it. */
-  | 'changed'
-  /** Its workflow or instance no longer exists. */
-  | 'gone'
-  /** Its workflow is offline, paused or locked. */
-  | 'offline'
-  /** Another instance is running, and starting this one would stop one of the two. */
-  | 'serial';
 
 /** `baseline` is what `trace` will compare with, as JSON. It holds no secret. */
 export type Inspection = { obstacle: Obstacle } | { baseline: string };

@@ -1,7 +1,8 @@
+import type { Obstacle } from '../../model/dispatch';
 import { SLOT_REACH } from '../../model/run';
 import { SECOND } from '../../model/time';
 import { firingsOf } from '../../schedule/slots';
-import type { Commander, Inspection, Obstacle, Order, Reply, Trace } from '../commander';
+import type { Commander, Inspection, Order, Reply, Trace } from '../commander';
 import type { ActivityReader, Matched } from './activity';
 import type { Answer, AzkabanApi } from './api';
 import type { CatalogReader, Flow } from './catalog';

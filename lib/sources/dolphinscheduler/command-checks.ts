@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import type { Obstacle } from '../../model/dispatch';
 import type { Catalog } from '../../model/catalog';
 import { isFinished, type Instance, type State } from '../../model/run';
 import { within, type Span } from '../../model/time';
-import type { Inspection, Obstacle, Order, Trace } from '../commander';
+import type { Inspection, Order, Trace } from '../commander';
 import { SourceError } from '../source-error';
 import { timeLiteral } from '../sql';
 import { EXECUTE_TYPES } from './api/start-calls';
