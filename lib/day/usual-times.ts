@@ -47,7 +47,7 @@ function summarise({ starts, ends, works }: Samples): UsualTimes {
 }
 
 /** The time during which any task was working, not waiting for another workflow or for a retry. */
-export function workingTime(family: Family, instance: Instance, attempts: TaskAttempt[]): number {
+function workingTime(family: Family, instance: Instance, attempts: TaskAttempt[]): number {
   if (attempts.length === 0) return (instance.endedAt ?? instance.startedAt) - instance.startedAt;
   const owners = new Set(attempts.map(({ taskCode }) => family.tasks.get(taskCode)?.owner.code));
   const working = attempts.filter(({ current, taskCode, startedAt }) => {

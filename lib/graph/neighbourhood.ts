@@ -4,7 +4,7 @@ import { isGuessed, type Edge, type Graph } from './types';
 
 export const MAX_NODES = 60;
 export const MAX_LINKS = 150;
-export const NODES_PER_EXPANSION = 8;
+const NODES_PER_EXPANSION = 8;
 
 export interface Focus {
   kind: 'workflow' | 'table';

@@ -11,7 +11,7 @@ import { wallToInstant } from '../schedule/zone-offsets';
 import { chainOf } from './draft-chain';
 import type { Action, Step, StepWarning } from './types';
 
-export function actionFor({ run, tainted }: Finding): Action {
+function actionFor({ run, tainted }: Finding): Action {
   if (isUnderWay(run)) return 'wait';
   const state = run.instance?.state;
   // A plain start would take today's date, so a slot with nothing whole to repeat is backfilled.

@@ -18,7 +18,7 @@ function build(reads: string, writes: string): WorkflowDesign['tasks'][number] {
 }
 
 /** `ods_users` and `ods_rates` are sound, and share their slots with the two that are missed. */
-export const OUTAGE_WAREHOUSE = [
+const OUTAGE_WAREHOUSE = [
   workflow(
     'ods_orders',
     0,

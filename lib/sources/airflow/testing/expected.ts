@@ -14,7 +14,7 @@ export function runsOf(snapshot: Snapshot, dagId: string): Run[] {
   return snapshot.runsOf(code, { from: snapshot.span.from, to: snapshot.now + 1 });
 }
 
-export function statusesOf(snapshot: Snapshot, dagId: string): string[] {
+function statusesOf(snapshot: Snapshot, dagId: string): string[] {
   return runsOf(snapshot, dagId).map(({ status }) => status);
 }
 
