@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { History } from '../day/history';
 import { silentSince, type Observation } from '../day/observation';
 import { RunIndex } from '../day/run-index';
@@ -167,10 +167,10 @@ export class Feed {
     const history = new History(span);
     const asked = { from: span.from, to: Math.min(span.to, this.options.now() + 366 * DAY) };
     const pages = this.source.readHistory(asked, { attempts })[Symbol.asyncIterator]();
-    // The database works on the next page while this one is stored.
+    // The database works on the next page while this one is stored. A timer lets the query go out first.
     for (let page = await pages.next(); !page.done;) {
       const activity = page.value;
-      [page] = await Promise.all([pages.next(), breathe().then(() => history.apply(activity))]);
+      [page] = await Promise.all([pages.next(), sleep(1).then(() => history.apply(activity))]);
     }
     return history;
   }

@@ -44,18 +44,21 @@ async function* instancePages(
     );
 
   yield await page('start_time IS NULL');
-  for (let start = from, length = HOUR; ;) {
-    // Years can lie between an old date, or a start under a wrong clock, and the other instances.
-    const next = await firstStart(connection, time(start));
-    if (next === null) return;
-    start = Math.min(Math.max(start, next - HOUR), LAST_DAY);
+  for (let start = from, length = HOUR, found = 0; ;) {
+    if (found === 0) {
+      // Years can lie between an old date, or a start under a wrong clock, and the other instances.
+      const next = await firstStart(connection, time(start));
+      if (next === null) return;
+      start = Math.max(start, next - HOUR);
+    }
+    start = Math.min(start, LAST_DAY);
     const end = start + length;
     const instances = await page(`start_time >= ${time(start)} AND start_time < ${time(end)}`);
     yield instances;
     if (end > LAST_DAY) return;
-    start = end;
-    if (instances.length > PAGE_ROWS) length = Math.max(HOUR / 4, length / 2);
-    else if (instances.length < PAGE_ROWS / 4) length = Math.min(7 * DAY, length * 2);
+    [start, found] = [end, instances.length];
+    if (found > PAGE_ROWS) length = Math.max(HOUR / 4, length / 2);
+    else if (found < PAGE_ROWS / 4) length = Math.min(7 * DAY, length * 2);
   }
 }
 
@@ -91,16 +94,18 @@ export async function* readHistory(
   if (!options.attempts || lacks.includes('task-instances') || lowest > highest) return;
 
   const newest = await newestId(connection, tables.attempt);
-  for (let after = await lastAttemptIdBefore(connection, span.from - HOUR); after < newest;) {
-    // Ids can have wide gaps, so each page starts at the next one that exists.
-    const [next] = await db.query(
-      `SELECT MIN(id) AS id FROM ${tables.attempt} WHERE id > ${after}`,
-    );
+  let after = await lastAttemptIdBefore(connection, span.from - HOUR);
+  for (let found = 0; after < newest;) {
+    // Ids can have wide gaps. Asking only after an empty page lets the next be read while one is stored.
+    const [next] = found
+      ? [{ id: after + 1 }]
+      : await db.query(`SELECT MIN(id) AS id FROM ${tables.attempt} WHERE id > ${after}`);
     const first = Number(next?.id ?? newest);
     after = first + PAGE_ROWS;
     const where = `t.id BETWEEN ${first} AND ${after}
       AND t.${flow}_instance_id + 0 BETWEEN ${lowest} AND ${highest}`;
     const rows = await db.query(selectAttempts(connection, where));
+    found = rows.length;
     yield { ...NOTHING, attempts: rows.map((row) => attemptOf(row, zone)) };
   }
 }
