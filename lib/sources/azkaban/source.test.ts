@@ -172,7 +172,7 @@ it.each([
 });
 
 it('reads tables from Flow 1.0 and 2.0 commands, and sees an edit that leaves the version alone', async () => {
-  const site = await Site.create('4', { dateParameter: { name: 'dt' } });
+  const site = await Site.create('4', { dateParameter: { name: 'dt' }, zone: 'Asia/Shanghai' });
   const { azkaban } = site;
   const properties = { 'command.1': copy('${db}.a', 'dw.b') };
   const ods = [{ id: 'a', command: 'echo --password=canary-never-show', properties }];
