@@ -79,7 +79,11 @@ const drafts = new WeakMap<Snapshot, LRUCache<string, PlanDraft>>();
 
 /** Works out a plan. It stores nothing, and callers share what it returns. */
 export function draftPlan(snapshot: Snapshot, scope: PlanScope): PlanDraft {
-  const known = entryOf(drafts, snapshot, () => new LRUCache<string, PlanDraft>({ max: DRAFTS_KEPT }));
+  const known = entryOf(
+    drafts,
+    snapshot,
+    () => new LRUCache<string, PlanDraft>({ max: DRAFTS_KEPT }),
+  );
   const { span, projects = [], origin, target, include = [] } = scope;
   const key = JSON.stringify([span.from, span.to, projects, origin, target, include]);
   const draft = known.get(key) ?? draftAnew(snapshot, scope);

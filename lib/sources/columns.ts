@@ -24,7 +24,8 @@ export async function readColumns(db: Database): Promise<Columns> {
   const columns = groupBy(rows, (row) => text(row.owner).toLowerCase());
   return {
     has: (table, column) =>
-      columns.get(table)?.some((row) => !column || text(row.name).toLowerCase() === column) ?? false,
+      columns.get(table)?.some((row) => !column || text(row.name).toLowerCase() === column) ??
+      false,
     spellingOf: (table) => text(columns.get(table)?.[0]?.owner),
   };
 }
