@@ -40,7 +40,7 @@ export class Shown {
     const { graph, catalog } = this.snapshot;
     const edges = [...this.names.keys()].flatMap((code) => graph.into.get(code) ?? []);
     const described = edges
-      .filter((edge) => edge.kind === kind)
+      .filter((edge) => edge.kind === kind && this.names.has(edge.upstream))
       .map(({ upstream, downstream, writingTask, alternatives }) => {
         const task = catalog.workflows.get(upstream)?.tasks.find((it) => it.code === writingTask);
         const from =
