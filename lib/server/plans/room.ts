@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Snapshot } from '../../day/types';
 import { scopeOf } from '../../executor/dispatch';
 import { MINUTE, type Instant } from '../../model/time';
@@ -18,8 +17,6 @@ import { outlookOf, rowOf } from './rows';
 const POLL_MS = 400;
 /** A plan goes on verifying for this long after the last viewer has left. */
 const LINGER_MS = 30 * MINUTE;
-const LARGE_PLAN = 500;
-const PAUSE_MS = 400;
 
 export interface Surroundings {
   store: Store;
@@ -171,19 +168,8 @@ export class Room {
     const old = (latest?.span.from ?? Infinity) > this.ledger.plan.details.scope.span.from;
     if (old && (this.following || this.listeners.size === 0)) return;
     this.following = true;
-    await this.draftAhead();
     await this.review();
     this.following = false;
-  }
-
-  /** Judging, drafting and reviewing a large plan each take a while. Ticks are saved in between. */
-  private async draftAhead(): Promise<void> {
-    const { steps, plan } = this.ledger;
-    if (steps.length < LARGE_PLAN || plan.details.closed) return;
-    await sleep(PAUSE_MS);
-    const snapshot = await this.snapshot();
-    if (snapshot) redraft(snapshot, plan.details.scope, steps);
-    await sleep(PAUSE_MS);
   }
 
   private async forgetEarlierScheduler(): Promise<void> {
