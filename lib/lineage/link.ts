@@ -1,4 +1,4 @@
-import { entryOf } from '../model/collections';
+import { entryOf, sameItems } from '../model/collections';
 import { PATH_CATALOG } from './catalogs';
 import { addRead, addWrite } from './ledger';
 import { Lookalikes } from './lookalikes';
@@ -28,7 +28,7 @@ interface Writers {
 
 /** Linking changes nothing in most tasks, whose lists then need not be kept twice. */
 function orOwn<T>(linked: T[], own: T[]): T[] {
-  return linked.length === own.length && linked.every((it, i) => it === own[i]) ? own : linked;
+  return sameItems(linked, own) ? own : linked;
 }
 
 /** Completes each task's lineage with what only other scripts can tell. */

@@ -36,3 +36,8 @@ export function byFrequency<T>(values: Iterable<T>): T[] {
 export function median(values: readonly number[]): number {
   return Float64Array.from(values).sort()[(values.length - 1) >> 1] ?? NaN;
 }
+
+/** The very same items, in the same order. */
+export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}

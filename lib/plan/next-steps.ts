@@ -1,3 +1,4 @@
+import { reachable } from '../graph/cycles';
 import type { Instant } from '../model/time';
 import { isAsConfirmed, isSettled } from './execution';
 import { forecast } from './forecast';
@@ -63,14 +64,9 @@ export function awaitsUnlisted(
   current: ReadonlyMap<string, Pick<Step, 'after' | 'anyOf'>>,
 ): boolean {
   const isOpen = (id: string): boolean => byId.has(id) && !isSettled(states.get(id) ?? {});
-  function waitsInTurn(from: string): boolean {
-    const above = new Set([from]);
-    for (const id of above) {
-      const before = [...byId.get(id)!.after, ...(current.get(id)?.after ?? [])];
-      for (const it of before.filter(isOpen)) above.add(it);
-    }
-    return above.has(step.id);
-  }
+  const openBefore = (id: string): string[] =>
+    [...byId.get(id)!.after, ...(current.get(id)?.after ?? [])].filter(isOpen);
+  const waitsInTurn = (from: string): boolean => reachable([from], openBefore).has(step.id);
   const needed = unmet(current.get(step.id) ?? step, (id) => !isOpen(id));
   return needed.some((id) => !step.after.includes(id) && !waitsInTurn(id));
 }

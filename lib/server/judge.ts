@@ -5,6 +5,7 @@ import type { Snapshot } from '../day/types';
 import { buildGraph } from '../graph/build';
 import type { Graph } from '../graph/types';
 import type { Catalog } from '../model/catalog';
+import { sameItems } from '../model/collections';
 import { NO_DECISIONS, type Decisions } from '../model/decisions';
 import type { LineageIndex } from './lineage-index';
 
@@ -12,10 +13,6 @@ import type { LineageIndex } from './lineage-index';
 function edgeDecisions(decisions: Decisions): string {
   const confirmedTables = [...decisions.confirmedTables];
   return JSON.stringify({ ...decisions, confirmedTables, accepted: 0, marked: 0, policies: 0 });
-}
-
-function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 
 /** Joins catalogs into one, which is the same object for as long as they are. */
