@@ -7,6 +7,7 @@ import { PrismaClient as PostgresClient } from '../generated/source-postgresql/c
 import { PrismaClient as SqliteClient } from '../generated/source-sqlite/client';
 import { explainDriverError } from './database-errors';
 import { parseDatabaseUrl, type DatabaseUrl, type Engine } from './database-url';
+import { isLoopback } from './loopback';
 import { SourceError } from './source-error';
 
 export type Row = Record<string, unknown>;
@@ -26,7 +27,6 @@ interface Client {
 const CONNECT_TIMEOUT_MS = 4000;
 const QUERY_TIMEOUT_MS = 60_000;
 const CONNECTIONS = 2;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 
 function mysqlClient(url: DatabaseUrl): Client {
   const { host, port, user, password, database, options } = url;
@@ -34,9 +34,8 @@ function mysqlClient(url: DatabaseUrl): Client {
     ...{ host, port, user, password, database },
     ssl: options.get('ssl') === 'true',
     // Taking the server's word for its key is safe only where nobody can sit in between.
-    allowPublicKeyRetrieval:
-      LOOPBACK.test(host) || options.get('allowPublicKeyRetrieval') === 'true',
-    initSql: 'SET SESSION TRANSACTION READ ONLY',
+    allowPublicKeyRetrieval: isLoopback(host) || options.get('allowPublicKeyRetrieval') === 'true',
+    initSql: ['SET SESSION TRANSACTION READ ONLY', 'SET SESSION group_concat_max_len = 1048576'],
     connectionLimit: CONNECTIONS,
     connectTimeout: CONNECT_TIMEOUT_MS - 1000,
     acquireTimeout: CONNECT_TIMEOUT_MS,

@@ -1,7 +1,8 @@
-import { isLoopback, parseAccessSettings } from '../../server/access/access-settings';
+import { parseAccessSettings } from '../../server/access/access-settings';
 import { ScriptsFolder } from '../../server/lineage-folder';
 import type { Settings } from '../../server/settings';
 import { sourceIdOf } from '../../sources/database-url';
+import { isLoopback } from '../../sources/loopback';
 import { SourceError } from '../../sources/source-error';
 import { listeningAddress } from '../address';
 import { fail, ok, warn, type Finding } from './finding';

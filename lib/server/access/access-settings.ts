@@ -1,5 +1,5 @@
-import { BlockList, isIP } from 'node:net';
 import { z } from 'zod';
+import { isLoopback } from '../../sources/loopback';
 import { checkedEnvironment, webAddress } from '../checked';
 import { settings, type Settings } from '../settings';
 import { shared } from '../shared';
@@ -51,15 +51,6 @@ export interface AccessSettings {
   proxies: number;
   /** The DolphinSchedulers whose accounts can sign in. */
   directories: { id: string | null; apiUrl: string }[];
-}
-
-const LOOPBACK = new BlockList();
-LOOPBACK.addSubnet('127.0.0.0', 8);
-LOOPBACK.addAddress('::1', 'ipv6');
-
-export function isLoopback(hostname: string): boolean {
-  const bare = hostname.replace(/^\[|\]$/g, '');
-  return bare === 'localhost' || LOOPBACK.check(bare, isIP(bare) === 6 ? 'ipv6' : 'ipv4');
 }
 
 /** Throws for a weak secret, and where sign-in is required but nobody could sign in. */

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { isLoopback, type AccessSettings } from './access-settings';
+import { isLoopback } from '../../sources/loopback';
+import type { AccessSettings } from './access-settings';
 
 /** Set by proxy.ts, since a page cannot otherwise learn its own address. */
 export const PATH_HEADER = 'x-rerunway-path';
