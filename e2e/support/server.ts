@@ -58,7 +58,7 @@ export class AppServer {
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('RERUNWAY_'));
     this.process = new ServerProcess(
       process.execPath,
-      ['--max-semi-space-size=64', 'scripts/serve.mjs'],
+      ['--max-semi-space-size=32', 'scripts/serve.mjs'],
       {
         cwd: path.join(import.meta.dirname, '../..'),
         env: {

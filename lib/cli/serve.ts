@@ -41,7 +41,7 @@ function stopOnSignal(listener: Listener): void {
 
 export async function serve(): Promise<void> {
   // On a machine with memory to spare, V8 lets a large warehouse's garbage grow to gigabytes.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=25');
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
 
   const address = listeningAddress(process.env);

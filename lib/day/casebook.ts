@@ -1,6 +1,7 @@
 import { entryOf } from '../model/collections';
 import { runId, type Run } from '../model/run';
 import type { Instant } from '../model/time';
+import { mapped, type Work } from '../model/work';
 import { isUnderWay } from './own-faults';
 import type { Evidence } from './staleness';
 import type { Cause, Finding, Reason } from './types';
@@ -30,9 +31,9 @@ export class Casebook {
 
   constructor(private readonly evidence: Evidence) {}
 
-  findings(): Map<string, Finding> {
+  *findings(): Work<Map<string, Finding>> {
     const newestFirst = [...this.cases.values()].sort((a, b) => b.run.at - a.run.at);
-    const concluded = new Map(newestFirst.map((it) => [it, this.conclude(it)]));
+    const concluded = new Map(yield* mapped(newestFirst, (it) => [it, this.conclude(it)] as const));
     return new Map([...this.cases].map(([id, it]) => [id, concluded.get(it)!]));
   }
 

@@ -34,9 +34,12 @@ export function digested(summaries: DaySummary[], seen: Observation): DayDigest 
 }
 
 /** Given that none of the day's instances has changed. */
-export function stillHolds(digest: DayDigest, { catalog, schedules, now }: Observation): boolean {
+export function stillHolds(
+  digest: DayDigest | undefined,
+  { catalog, schedules, now }: Observation,
+): boolean {
   return (
-    digest.catalog === catalog &&
+    digest?.catalog === catalog &&
     digest.schedulesRevision === schedules.revision &&
     (now < digest.unsettledFrom || now === digest.judgedAt)
   );

@@ -5,7 +5,8 @@ import { isFinished, type Instance, type Run } from '../model/run';
 import type { Span } from '../model/time';
 import { familyAttempts } from './family-attempts';
 import { onFormerSlot } from './former-slots';
-import { anchorOf, type History } from './history';
+import { anchorOf } from './history';
+import type { HistoryReader } from './history-moment';
 import type { Observation } from './observation';
 import { workKeyOf } from './same-work';
 import { slotsIn, type Slot } from './schedule-log';
@@ -22,7 +23,7 @@ function ranLast(a: Instance, b: Instance): Instance {
 export function runsOfDay(
   workflow: Workflow,
   day: Span,
-  history: History,
+  history: HistoryReader,
   seen: Observation,
 ): Run[] {
   const slots = slotsIn(seen.schedules.of(workflow.code), day);

@@ -1,11 +1,11 @@
 import type { Family } from '../model/family';
 import { isFinished, type Instance, type TaskAttempt } from '../model/run';
 import { MINUTE, type Instant } from '../model/time';
-import type { History } from './history';
+import type { HistoryReader } from './history-moment';
 
 /** The sub-workflow instance that a task attempt started: the one that ended when it did. */
 function childOf(
-  history: History,
+  history: HistoryReader,
   code: string,
   parent: Instance,
   call: TaskAttempt,
@@ -44,7 +44,7 @@ function isLeftBehind(
  * running a sub-workflow gives way to that sub-workflow's tasks.
  */
 export function familyAttempts(
-  history: History,
+  history: HistoryReader,
   family: Family,
   instance: Instance,
   options = { callers: true },

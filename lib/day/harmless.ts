@@ -1,6 +1,7 @@
 import type { Graph } from '../graph/types';
 import { entryOf } from '../model/collections';
 import type { Run } from '../model/run';
+import { mapped, type Work } from '../model/work';
 import type { DayDigest } from './day-digest';
 import type { Link } from './links';
 import type { Evidence } from './staleness';
@@ -54,9 +55,14 @@ function isHarmless(known: Known, run: Run): boolean {
 }
 
 /** The days' notable runs that are not harmless. */
-export function suspectsIn(known: Known, days: DayDigest[]): Run[] {
+export function* suspectsIn(known: Known, days: DayDigest[]): Work<Run[]> {
   const byDay = entryOf(suspects, known.graph, () => new WeakMap());
-  return days.flatMap((day) =>
-    entryOf(byDay, day, () => day.notable.filter((run) => !isHarmless(known, run))),
-  );
+  for (const day of days.filter((it) => !byDay.has(it))) {
+    const harmless = yield* mapped(day.notable, (run) => isHarmless(known, run));
+    byDay.set(
+      day,
+      day.notable.filter((_, index) => !harmless[index]),
+    );
+  }
+  return days.flatMap((day) => byDay.get(day)!);
 }

@@ -1,6 +1,7 @@
 import type { Catalog, Workflow } from '../model/catalog';
 import type { Run, TaskAttempt } from '../model/run';
 import type { Instant, Span } from '../model/time';
+import type { Work } from '../model/work';
 import type { DayDigest } from './day-digest';
 import type { DaySummary } from './day-summary';
 import type { Observation } from './observation';
@@ -54,6 +55,10 @@ export class JointIndex {
 
   dayOf(instant: Instant): number {
     return this.first.dayOf(instant);
+  }
+
+  *warm(days: number[]): Work<void> {
+    for (const part of this.parts) yield* part.warm(days);
   }
 
   digestsOf(day: number): DayDigest[] {

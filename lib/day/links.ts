@@ -102,7 +102,7 @@ export class Links {
   private started(edge: Edge, end: keyof Starts, run: Run): Link[] {
     const byAsset = edge.window.kind === 'started' && edge.window.asset !== null;
     const starts = entryOf(this.starts, edge, () => startsAlong(this.index, edge, byAsset));
-    return (starts[end].get(runId(run)) ?? []).map((it) => ({ ...it, edge, strength: 'firm' }));
+    return (starts[end].get(runId(run)) ?? []).map((it) => ({ edge, ...it, strength: 'firm' }));
   }
 
   private link(edge: Edge, writer: Run, reader: Run, reach: Reach): Link {

@@ -1,4 +1,8 @@
-import { partitionPoint } from '../model/collections';
+import { SECOND, type Instant } from '../model/time';
+
+/** A time to the second, with 0 for none. */
+export const cellOf = (instant: Instant | null): number => Math.floor((instant ?? 0) / SECOND);
+export const instantOf = (cell: number): Instant | null => (cell === 0 ? null : cell * SECOND);
 
 /** Rows of 32-bit integers, sorted by their leading columns. Millions fit where objects would not. */
 export class PackedRows {
@@ -18,17 +22,13 @@ export class PackedRows {
 
   /** The first row whose leading cells are not less than `key`. */
   seek(key: readonly number[]): number {
-    const precedes = (row: number): boolean => {
-      for (let column = 0; column < Math.min(key.length, this.keyWidth); column++) {
-        const difference = this.cell(row, column) - (key[column] ?? 0);
-        if (difference !== 0) return difference < 0;
-      }
-      return false;
-    };
-    // New rows nearly always belong at the end.
-    return this.length === 0 || precedes(this.length - 1)
-      ? this.length
-      : partitionPoint(this.length, precedes);
+    let [low, high] = [0, this.length];
+    // New rows nearly always belong at the end, so the last row is tried first.
+    for (let row = high - 1; low < high; row = (low + high) >>> 1) {
+      if (this.precedes(row, key)) low = row + 1;
+      else high = row;
+    }
+    return low;
   }
 
   /** Whether the row exists and starts with these values. */
@@ -51,9 +51,12 @@ export class PackedRows {
         grown.set(this.cells);
         this.cells = grown;
       }
-      this.cells.copyWithin((row + 1) * width, row * width, this.length++ * width);
+      if (row < this.length)
+        this.cells.copyWithin((row + 1) * width, row * width, this.length * width);
+      this.length++;
     }
-    this.cells.set(values, row * width);
+    for (let column = 0; column < width; column++)
+      this.cells[row * width + column] = values[column]!;
     return true;
   }
 
@@ -64,5 +67,13 @@ export class PackedRows {
       if (wanted(row)) this.cells.copyWithin(kept++ * width, row * width, (row + 1) * width);
     }
     this.length = kept;
+  }
+
+  private precedes(row: number, key: readonly number[]): boolean {
+    for (let column = 0; column < Math.min(key.length, this.keyWidth); column++) {
+      const difference = this.cell(row, column) - key[column]!;
+      if (difference !== 0) return difference < 0;
+    }
+    return false;
   }
 }

@@ -2,8 +2,9 @@ import type { Activity } from '../model/activity';
 import type { Workflow } from '../model/catalog';
 import { entryOf } from '../model/collections';
 import { familyOf } from '../model/family';
-import type { Run, TaskAttempt } from '../model/run';
+import type { Instance, Run, TaskAttempt } from '../model/run';
 import { addDays, DAY, daySpan, MINUTE, SECOND, type Instant, type Span } from '../model/time';
+import { atOnce, mapped, type Work } from '../model/work';
 import { dayNumber } from '../schedule/java-calendar';
 import { digested, stillHolds, type DayDigest } from './day-digest';
 import { runsOfDay } from './day-runs';
@@ -17,6 +18,7 @@ import {
 } from './day-summary';
 import { familyAttempts } from './family-attempts';
 import { anchorOf, type History } from './history';
+import { HistoryMoment } from './history-moment';
 import type { Observation } from './observation';
 import { sharedTimes } from './shared-arrays';
 import type { UsualTimes } from './types';
@@ -30,22 +32,33 @@ const BROWSED_DAYS = 3;
 /** Runs are made this many at a time. */
 const BATCH = 32;
 
-/** Runs by workflow and day, worked out when first asked for and again only when their inputs change. */
+/**
+ * Runs by workflow and day as of one refresh, worked out when first asked for. The next refresh's index
+ * takes over all whose inputs have not changed.
+ */
 export class RunIndex {
-  private readonly summaries = new Map<number, Map<string, DaySummary>>();
-  private readonly digests = new Map<number, DayDigest>();
+  private summaries = new Map<number, Map<string, DaySummary>>();
+  /** The days whose summaries it shares with no other index, and so may write to. */
+  private readonly ownDays = new Set<number>();
+  private digests = new Map<number, DayDigest>();
   private batches = new WeakMap<DaySummary, (Run[] | undefined)[]>();
   private cachedRuns = 0;
-  private readonly spans = new Map<number, Span>();
-  private readonly usual = new Map<string, Map<string | null, UsualTimes>>();
-  private readonly times = new Map<string, { all: Float64Array; planned: Float64Array }>();
+  private spans = new Map<number, Span>();
+  private usual = new Map<string, Map<string | null, UsualTimes>>();
+  private times = new Map<string, { all: Float64Array; planned: Float64Array }>();
+
+  /** What its runs are made of. */
+  moment: HistoryMoment;
 
   constructor(
+    /** It goes on changing. */
     readonly history: History,
     public seen: Observation,
     /** Without `judging` it is only for showing, and no success is looked into. */
     readonly options = { judging: true },
-  ) {}
+  ) {
+    this.moment = new HistoryMoment(history);
+  }
 
   /** The days whose runs are judged: from the history's start to tomorrow, or to its end. */
   get days(): number[] {
@@ -54,28 +67,28 @@ export class RunIndex {
     return Array.from({ length: last - first + 1 }, (_, index) => first + index);
   }
 
-  advance(seen: Observation, activity?: Activity): void {
+  /** Stores the activity and gives the next index. This one goes on answering as it did. */
+  advanced(seen: Observation, activity?: Activity): RunIndex {
     const previous = this.seen;
-    this.seen = seen;
-    if (previous.zone !== seen.zone || this.dayOf(previous.now) !== this.dayOf(seen.now)) {
-      for (const cache of [this.summaries, this.digests, this.spans, this.usual, this.times])
-        cache.clear();
-    }
+    const next = new RunIndex(this.history, seen, this.options);
+    if (previous.zone === seen.zone && this.dayOf(previous.now) === this.dayOf(seen.now))
+      next.takeOver(this);
     const commanded = [...previous.pending.queuedSlots.keys(), ...seen.pending.queuedSlots.keys()];
     for (const code of new Set(commanded)) {
       const spans = [previous, seen].flatMap(({ pending }) => pending.queuedSlots.get(code) ?? []);
       // A command that names an instance, not a time, may be for any day.
       const reruns = previous.pending.queuedInstances.size + seen.pending.queuedInstances.size > 0;
-      for (const span of reruns ? [this.history.span] : spans) this.markChanged(code, span);
+      for (const span of reruns ? [this.history.span] : spans) next.markChanged(code, span);
     }
-    if (!activity) return;
-    this.history.apply(activity, (instance) => {
+    const changed = (instance: Instance): void => {
       const { workflowCode } = instance;
-      this.markChanged(workflowCode, { from: anchorOf(instance), to: anchorOf(instance) + 1 });
+      next.markChanged(workflowCode, { from: anchorOf(instance), to: anchorOf(instance) + 1 });
       // Until a workflow has a habit, each success tells something new.
-      if (!hasHabit(this.usual.get(workflowCode)?.get(null) ?? NO_HABIT))
-        this.usual.delete(workflowCode);
-    });
+      if (!hasHabit(next.usual.get(workflowCode)?.get(null) ?? NO_HABIT))
+        next.usual.delete(workflowCode);
+    };
+    next.moment = activity ? this.moment.advance(activity, changed) : this.moment;
+    return next;
   }
 
   dayOf(instant: Instant): number {
@@ -87,8 +100,7 @@ export class RunIndex {
   }
 
   summaryOf(workflow: Workflow, day: number): DaySummary {
-    const summaries = entryOf(this.summaries, day, () => this.makeRoomForDay());
-    const known = summaries.get(workflow.code);
+    const known = this.summaries.get(day)?.get(workflow.code);
     const { now, schedules } = this.seen;
     const stretches = schedules.of(workflow.code);
     let summary: DaySummary | null = null;
@@ -105,20 +117,23 @@ export class RunIndex {
       summary = summarise(workflow, stretches, this.freshRuns(workflow, day), this.sorter, now);
       this.times.delete(workflow.code);
     }
-    summaries.set(workflow.code, summary);
+    this.keep(day, summary);
     return summary;
   }
 
+  /** Brings the days up to date ahead of their use. */
+  *warm(days: number[]): Work<void> {
+    for (const day of days) {
+      if (stillHolds(this.digests.get(day), this.seen)) continue;
+      const workflows = this.seen.catalog.workflows.values();
+      const summaries = yield* mapped(workflows, (it) => this.summaryOf(it, day));
+      this.digests.set(day, digested(summaries, this.seen));
+    }
+  }
+
   digestOf(day: number): DayDigest {
-    const known = this.digests.get(day);
-    if (known && stillHolds(known, this.seen)) return known;
-    const workflows = [...this.seen.catalog.workflows.values()];
-    const digest = digested(
-      workflows.map((it) => this.summaryOf(it, day)),
-      this.seen,
-    );
-    this.digests.set(day, digest);
-    return digest;
+    atOnce(this.warm([day]));
+    return this.digests.get(day)!;
   }
 
   runsOf(workflowCode: string, span: Span): Run[] {
@@ -144,7 +159,7 @@ export class RunIndex {
 
   runById(id: string): Run | null {
     const [, code = '', manual, number] = /^(.+?)-(m?)(\d+)$/.exec(id) ?? [];
-    const instance = manual ? this.history.instanceById(code, Number(number)) : null;
+    const instance = manual ? this.moment.instanceById(Number(number)) : null;
     const at = manual ? instance?.startedAt : Number(number) * SECOND;
     if (!at || at > this.seen.now + 100 * 366 * DAY) return null;
     const isIt = (run: Run): boolean =>
@@ -175,7 +190,7 @@ export class RunIndex {
     const byTask = entryOf(this.usual, workflowCode, () => {
       const workflow = catalog.workflows.get(workflowCode);
       const today = this.spanOf(this.dayOf(now)).from;
-      return workflow ? usualTimesOf(this.history, familyOf(catalog, workflow), today) : new Map();
+      return workflow ? usualTimesOf(this.moment, familyOf(catalog, workflow), today) : new Map();
     });
     return byTask.get(taskCode) ?? null;
   }
@@ -185,8 +200,19 @@ export class RunIndex {
     const { catalog } = this.seen;
     const workflow = catalog.workflows.get(workflowCode);
     return workflow && instance
-      ? familyAttempts(this.history, familyOf(catalog, workflow), instance)
+      ? familyAttempts(this.moment, familyOf(catalog, workflow), instance)
       : [];
+  }
+
+  private takeOver(earlier: RunIndex): void {
+    this.summaries = new Map(earlier.summaries);
+    earlier.ownDays.clear();
+    this.digests = new Map(earlier.digests);
+    this.usual = new Map(earlier.usual);
+    this.times = new Map(earlier.times);
+    this.spans = earlier.spans;
+    this.batches = earlier.batches;
+    this.cachedRuns = earlier.cachedRuns;
   }
 
   private markChanged(workflowCode: string, span: Span): void {
@@ -196,7 +222,10 @@ export class RunIndex {
       if (!summary) continue;
       this.digests.delete(day);
       const known = summary.changed ?? span;
-      summary.changed = { from: Math.min(known.from, span.from), to: Math.max(known.to, span.to) };
+      const changed = { from: Math.min(known.from, span.from), to: Math.max(known.to, span.to) };
+      const marked = { ...summary, changed };
+      this.keep(day, marked);
+      this.batches.set(marked, this.batches.get(summary) ?? []);
     }
   }
 
@@ -218,17 +247,24 @@ export class RunIndex {
     const span = part
       ? { from: Math.max(whole.from, part.from), to: Math.min(whole.to, part.to) }
       : whole;
-    return runsOfDay(workflow, span, this.history, this.seen);
+    return runsOfDay(workflow, span, this.moment, this.seen);
   }
 
-  private makeRoomForDay(): Map<string, DaySummary> {
+  private keep(day: number, summary: DaySummary): void {
+    if (!this.summaries.has(day)) this.makeRoomForDay();
+    if (!this.ownDays.has(day)) this.summaries.set(day, new Map(this.summaries.get(day)));
+    this.ownDays.add(day);
+    this.summaries.get(day)!.set(summary.row.workflow.code, summary);
+  }
+
+  private makeRoomForDay(): void {
     const { days } = this;
     const browsed = [...this.summaries.keys()].filter((day) => !days.includes(day));
     for (const day of browsed.slice(0, -BROWSED_DAYS)) {
       this.summaries.delete(day);
       this.digests.delete(day);
+      this.ownDays.delete(day);
     }
-    return new Map();
   }
 
   private strays(run: Run): boolean {

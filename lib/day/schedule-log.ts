@@ -120,7 +120,7 @@ export class ScheduleLog {
       // Offline at first sight: it may have been firing until it was last changed.
       if (this.lastLook !== null || changedAt <= createdAt || changedAt > now) return null;
       const ends = { until: createdAt, possiblyUntil: changedAt };
-      return { ...stretch, possiblyFrom: createdAt, from: createdAt, ...ends };
+      return { possiblyFrom: createdAt, from: createdAt, ...ends, ...stretch };
     }
     // A replayed clock can be earlier than the schedule itself.
     const existedFrom = createdAt > now ? window.from : createdAt;
@@ -130,7 +130,7 @@ export class ScheduleLog {
     const surelyFrom = changedAt >= notBefore ? changedAt : now;
     const from = Math.max(surelyFrom, previous ? previous.from + 1 : 0);
     const possiblyFrom = Math.min(from, Math.max(existedFrom, notBefore));
-    return { ...stretch, possiblyFrom, from, until: null, possiblyUntil: null };
+    return { possiblyFrom, from, until: null, possiblyUntil: null, ...stretch };
   }
 }
 

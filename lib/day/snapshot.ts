@@ -2,6 +2,7 @@ import type { Graph } from '../graph/types';
 import { entryOf } from '../model/collections';
 import type { Decisions } from '../model/decisions';
 import { DAY } from '../model/time';
+import { atOnce, type Work } from '../model/work';
 import { suspectsIn } from './harmless';
 import { downstreamLink, Links, upstreamLink } from './links';
 import { Overwrites } from './overwrites';
@@ -23,27 +24,29 @@ export interface Knowledge {
 const flows = new WeakMap<Graph, TaskFlow>();
 
 /** Judges the index's runs as they stand. */
-export function takeSnapshot(
+export function* takeSnapshot(
   index: JointIndex,
   { graph, decisions, lineageOf }: Knowledge,
-): Snapshot {
+): Work<Snapshot> {
   const { seen, span, days } = index;
   const { now, zone, scheduler, knownUntil, lacks, catalog } = seen;
-  const digests = days.filter((it) => it <= index.dayOf(now)).flatMap((it) => index.digestsOf(it));
+  const begun = days.filter((it) => it <= index.dayOf(now));
+  yield* index.warm(begun);
+  const digests = begun.flatMap((it) => index.digestsOf(it));
   const quickRuns = digests.flatMap(({ quick }) => quick);
   const links = new Links(index, graph);
   const times = new TaskTimes(index);
   // With times of its own, so that the snapshot does not keep those of every harmless run.
-  const suspects = suspectsIn({ index, graph, links, times: new TaskTimes(index) }, digests);
+  const suspects = yield* suspectsIn({ index, graph, links, times: new TaskTimes(index) }, digests);
   const flow = entryOf(flows, graph, () => new TaskFlow({ catalog, graph, lineageOf }));
   const runsOf: Snapshot['runsOf'] = (code, span) => index.runsOf(code, span);
   const schedulerOf: Snapshot['schedulerOf'] = (code) => index.of(code).seen.scheduler;
   const linked: Omit<Starting, 'catalog'> = {
-    attemptsOf: (instance) => index.of(instance.workflowCode).history.attemptsOf(instance),
+    attemptsOf: (instance) => index.of(instance.workflowCode).moment.attemptsOf(instance),
     upstreamsOf: (run) => links.into(run).map(upstreamLink),
     downstreamsOf: (run) => links.outOf(run).map(downstreamLink),
   };
-  const findingsUnder = (decided: Decisions): Map<string, Finding> => {
+  const judge = (decided: Decisions): Work<Map<string, Finding>> => {
     const faults = new OwnFaults(index, decided);
     const overwrites = new Overwrites({
       ...linked,
@@ -68,8 +71,9 @@ export function takeSnapshot(
   const rows = new Map<string, DayRow[]>();
   return {
     ...{ now, zone, scheduler, knownUntil, lacks, catalog, graph, decisions, quickRuns },
-    ...{ span, lineageOf, runsOf, schedulerOf, findingsUnder },
-    findings: findingsUnder(decisions),
+    ...{ span, lineageOf, runsOf, schedulerOf },
+    findings: yield* judge(decisions),
+    findingsUnder: (decided) => atOnce(judge(decided)),
     rowsOf: (date) =>
       entryOf(rows, date, () => index.digestsOf(Date.parse(date) / DAY).flatMap((it) => it.rows)),
     runById: (id) => index.runById(id),

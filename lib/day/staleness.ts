@@ -2,8 +2,9 @@ import { isGuessed, type Edge, type Graph } from '../graph/types';
 import { entryOf } from '../model/collections';
 import { runId, type Run } from '../model/run';
 import { MINUTE, type Instant } from '../model/time';
+import type { Work } from '../model/work';
 import { Casebook, CERTAIN, CHRONIC, POSSIBLE, SOUND } from './casebook';
-import { upstreamLink, type Link, type Links } from './links';
+import type { Link, Links } from './links';
 import type { Overwrites } from './overwrites';
 import { isUnderWay, type OwnFaults } from './own-faults';
 import { Rewrites } from './rewrites';
@@ -42,7 +43,7 @@ class Inquiry {
     this.cases = new Casebook(evidence);
   }
 
-  findings(suspects: Run[]): Map<string, Finding> {
+  *findings(suspects: Run[]): Work<Map<string, Finding>> {
     const { faults, links } = this.evidence;
     for (const run of suspects) {
       const reason = faults.of(run);
@@ -50,10 +51,12 @@ class Inquiry {
         this.cases.charge(run, reason, faults.failsEveryDay(run.workflowCode) ? CHRONIC : CERTAIN);
       if (faults.isMarked(run)) this.cases.taint(run, null, CERTAIN);
       this.checkOverwriting(run);
+      yield;
     }
     for (const run of suspects) {
       for (const link of links.into(run)) this.examine(link);
       if (!this.cases.find(run)) for (const link of links.outOf(run)) this.examine(link);
+      yield;
     }
     do {
       // A set visits what is added to it meanwhile, and so serves as the queue.
@@ -61,10 +64,11 @@ class Inquiry {
         this.cases.toFollow.delete(it);
         const redirected = this.readInstead.get(runId(it.run)) ?? [];
         for (const link of [...this.linksBelow(it.run), ...redirected]) this.examine(link);
+        yield;
       }
-      this.examineRewritten();
+      yield* this.examineRewritten();
     } while (this.cases.toFollow.size > 0);
-    return this.cases.findings();
+    return yield* this.cases.findings();
   }
 
   /** A run that replaced a table after a newer run did has put older data over that run's. */
@@ -82,7 +86,7 @@ class Inquiry {
     }
   }
 
-  private examineRewritten(): void {
+  private *examineRewritten(): Work<void> {
     const { times } = this.evidence;
     // A doubtful input is a reason for a rerun only when it has been repaired itself.
     const counts = ({ strength, writer: { instance } }: Link): boolean =>
@@ -96,6 +100,7 @@ class Inquiry {
       },
     });
     for (const [link, writer] of this.rewritten) {
+      yield;
       if (rewrites.stood(writer, link.edge, times.reading(link.reader, link.edge).at ?? 0))
         continue;
       this.rewritten.delete(link);
@@ -204,12 +209,8 @@ class Inquiry {
     const key = `${runId(writer)} ${edge.kind} ${edge.readingTask} ${edge.table?.name}`;
     if (level > (it.causes.get(key)?.level ?? SOUND)) {
       const goodAt = spoilage ? null : writtenAt;
-      it.causes.set(key, {
-        ...upstreamLink({ ...link, writer, strength: replaceable ? 'loose' : strength }),
-        readAt: reading.at,
-        goodAt,
-        level,
-      });
+      const firm = strength !== 'loose' && !replaceable;
+      it.causes.set(key, { edge, run: writer, firm, readAt: reading.at, goodAt, level });
     }
     if (isUnderWay(reader)) this.cases.charge(reader, 'unfinished', level);
     if (reading.kept) this.cases.taint(reader, edge.readingTask, level);
@@ -265,6 +266,6 @@ class Inquiry {
 }
 
 /** The bad runs, by id. `suspects` must hold every notable run and every marked one. */
-export function findBadRuns(evidence: Evidence, suspects: Run[]): Map<string, Finding> {
+export function findBadRuns(evidence: Evidence, suspects: Run[]): Work<Map<string, Finding>> {
   return new Inquiry(evidence).findings(suspects);
 }

@@ -3,7 +3,8 @@ import type { Family } from '../model/family';
 import type { Instance, TaskAttempt } from '../model/run';
 import { SECOND, type Instant } from '../model/time';
 import { familyAttempts } from './family-attempts';
-import { anchorOf, type History } from './history';
+import { anchorOf } from './history';
+import type { HistoryReader } from './history-moment';
 import type { UsualTimes } from './types';
 
 const SAMPLES = 24;
@@ -71,7 +72,7 @@ function workingTime(family: Family, instance: Instance, attempts: TaskAttempt[]
 
 /** By task code, and under null for the whole workflow. Runs from `today` on set no habit. */
 export function usualTimesOf(
-  history: History,
+  history: HistoryReader,
   family: Family,
   today: Instant,
 ): Map<string | null, UsualTimes> {

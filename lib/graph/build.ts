@@ -2,6 +2,7 @@ import type { Lineage } from '../lineage/types';
 import type { Catalog, Task } from '../model/catalog';
 import { groupBy } from '../model/collections';
 import type { Decisions, EdgeRule } from '../model/decisions';
+import type { Work } from '../model/work';
 import { callersOf, declaredEdges, PLAIN_EDGE } from './declared-edges';
 import { edgesThroughStarted, startedEdges } from './started-edges';
 import { tableEdges } from './table-edges';
@@ -31,21 +32,22 @@ function malformedTasks(catalog: Catalog): Graph['blindSpots'] {
   );
 }
 
-export function buildGraph(
+export function* buildGraph(
   catalog: Catalog,
   lineageOf: (task: Task) => Lineage | null,
   decisions: Pick<Decisions, 'edgeRules' | 'followOns' | 'confirmedTables'>,
-): Graph {
+): Work<Graph> {
   const callers = callersOf(catalog);
   const declared = declaredEdges(catalog, callers);
   const standalone = [...catalog.workflows.values()].filter(({ code }) => !callers.has(code));
-  const { edges: inferred, ...tables } = tableEdges(
+  const { edges: inferred, ...tables } = yield* tableEdges(
     catalog,
     standalone,
     lineageOf,
     decisions.confirmedTables,
   );
 
+  yield;
   const started = startedEdges(catalog);
   const through = edgesThroughStarted(catalog, started, inferred);
 
@@ -70,16 +72,17 @@ export function buildGraph(
   for (const rule of rules.values()) {
     const { upstream, downstream, effect } = rule;
     if (effect === 'add' && catalog.workflows.has(upstream) && catalog.workflows.has(downstream)) {
-      edges.push({ ...PLAIN_EDGE, kind: 'manual', upstream, downstream, window: windowOf(rule) });
+      edges.push({ kind: 'manual', ...PLAIN_EDGE, upstream, downstream, window: windowOf(rule) });
     }
   }
   for (const { target: downstream, upstreams } of decisions.followOns) {
     const window = { kind: 'days', first: 0, last: 0 } as const;
     for (const upstream of upstreams) {
       if (catalog.workflows.has(upstream) && catalog.workflows.has(downstream))
-        edges.push({ ...PLAIN_EDGE, kind: 'manual', upstream, downstream, window, followOn: true });
+        edges.push({ kind: 'manual', ...PLAIN_EDGE, upstream, downstream, window, followOn: true });
     }
   }
+  yield;
   return {
     ...tables,
     blindSpots: [...tables.blindSpots, ...malformedTasks(catalog)],

@@ -61,8 +61,8 @@ export function declaredEdges(
           ];
           for (const writer of writers) {
             edges.push({
-              ...PLAIN_EDGE,
               kind: 'declared',
+              ...PLAIN_EDGE,
               upstream: writer.workflowCode,
               downstream: workflow.code,
               writingTask: dependency.taskCode ?? writer.taskCode,

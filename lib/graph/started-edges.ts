@@ -9,8 +9,8 @@ import type { Edge } from './types';
 export function startedEdges(catalog: Catalog): Edge[] {
   return [...catalog.workflows.values()].flatMap(({ code, startedBy = [] }) =>
     startedBy.map(({ workflowCode, taskCode, asset, alone }): Edge => ({
-      ...PLAIN_EDGE,
       kind: 'declared',
+      ...PLAIN_EDGE,
       upstream: workflowCode,
       downstream: code,
       writingTask: taskCode,
@@ -33,8 +33,9 @@ export function edgesThroughStarted(catalog: Catalog, started: Edge[], inferred:
       [...reachable(startersOf(read.upstream), ({ upstream }) => startersOf(upstream))]
         .filter(({ upstream }) => scheduled(upstream) && upstream !== read.downstream)
         .map(({ upstream, writingTask }): Edge => ({
+          kind: 'inferred',
           ...PLAIN_EDGE,
-          ...{ kind: 'inferred', upstream, writingTask, through: read.upstream },
+          ...{ upstream, writingTask, through: read.upstream },
           downstream: read.downstream,
           readingTask: read.readingTask,
           table: read.table,

@@ -8,6 +8,7 @@ import {
 import type { Catalog, Task, Workflow } from '../model/catalog';
 import { entryOf } from '../model/collections';
 import { comesAfter, familyOf, isScheduled, type FamilyTask } from '../model/family';
+import type { Work } from '../model/work';
 import { PLAIN_EDGE } from './declared-edges';
 import { readsSameHour } from './same-hour';
 import type { Edge, Graph, TableEntry } from './types';
@@ -60,8 +61,8 @@ function edgesInto(reader: Access<TableRead>, writes: Access<TableWrite>[]): Edg
     if (writer.workflow === reader.workflow && earlier.length > 0 && !readsEarlierDays) return [];
     return [
       {
-        ...PLAIN_EDGE,
         kind: 'inferred',
+        ...PLAIN_EDGE,
         upstream: writer.workflow.code,
         downstream: reader.workflow.code,
         writingTask: writer.member.task.code,
@@ -81,12 +82,12 @@ function edgesInto(reader: Access<TableRead>, writes: Access<TableWrite>[]): Edg
 }
 
 /** Edges from each table's writers to its readers, among workflows that run in their own right. */
-export function tableEdges(
+export function* tableEdges(
   catalog: Catalog,
   workflows: Workflow[],
   lineageOf: (task: Task) => Lineage | null,
   confirmedTables: ReadonlySet<string>,
-): Pick<Graph, 'tables' | 'dataSources' | 'blindSpots'> & { edges: Edge[] } {
+): Work<Pick<Graph, 'tables' | 'dataSources' | 'blindSpots'> & { edges: Edge[] }> {
   const byTable = new Map<string, Accesses>();
   const dataSources = new Map<string, string[]>();
   const blindSpots: Graph['blindSpots'] = [];
@@ -101,9 +102,10 @@ export function tableEdges(
       };
       for (const use of lineage.reads) accessesOf(use).reads.push({ workflow, member, use });
       for (const use of lineage.writes) accessesOf(use).writes.push({ workflow, member, use });
-      const where = { workflowCode: workflow.code, task: member.task.name };
-      blindSpots.push(...lineage.unread.map((unread) => ({ ...unread, ...where })));
+      for (const unread of lineage.unread)
+        blindSpots.push({ workflowCode: workflow.code, task: member.task.name, ...unread });
     }
+    yield;
   }
 
   const tables = new Map<string, TableEntry>();
@@ -124,6 +126,7 @@ export function tableEdges(
       shared,
     });
     if (!shared) for (const reader of reads) edges.push(...edgesInto(reader, writes));
+    yield;
   }
   return { edges, tables, dataSources, blindSpots };
 }

@@ -243,6 +243,6 @@ export class Ledger {
   private change(table: Table, evidence: string, load: Load): TableWrite | null {
     const use = this.use(table, evidence, load);
     const extent = table.slice || this.doubt > 0 || this.mayHaveLeft ? 'part' : load.extent;
-    return use && { ...use, mode: load.mode, extent };
+    return use && { mode: load.mode, extent, ...use };
   }
 }

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { LRUCache } from 'lru-cache';
 import type { Parameters } from '../model/catalog';
 import { entryOf } from '../model/collections';
 import { DAY, type Instant } from '../model/time';
@@ -37,6 +38,9 @@ function dateOf(placeholder: string): string {
   return day?.time ? dateSymbol(date) + day.time : dateSymbol(date, placeholder);
 }
 
+/** A warehouse's scripts use the same few placeholders. */
+const knownDates = new LRUCache<string, string>({ max: 1000, memoMethod: dateOf });
+
 /**
  * Fills in a script as DolphinScheduler does before running it, with dates left symbolic. Names that
  * are not parameters stay, for the shell or Hive to fill in.
@@ -46,7 +50,7 @@ export function fillParameters(text: string, parameters: Parameters): string {
   const dates = new Map<string, string>();
   const timeOf = (placeholder: string): string => {
     if (dates.size > LIMITS.dates) throw new LimitError(LIMITS.dates, 'different dates');
-    return entryOf(dates, placeholder, () => dateOf(placeholder));
+    return entryOf(dates, placeholder, () => knownDates.memo(placeholder));
   };
   const valueOf = (name: string, whole: string): string => {
     if (!Object.hasOwn(parameters, name)) {

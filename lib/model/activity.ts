@@ -23,14 +23,11 @@ export interface Trigger {
   owedFrom?: Instant;
 }
 
-export interface WorkflowAttempt extends TaskAttempt {
-  workflowCode: string;
-}
-
 /** Rows read from the scheduler. Reading one twice does no harm. */
 export interface Activity {
+  /** No two of one source have the same id. */
   instances: Instance[];
-  attempts: WorkflowAttempt[];
+  attempts: TaskAttempt[];
   deletedInstanceIds: number[];
   /** These are all the attempts of these instances, numbered from 1: any others are gone. */
   renumbered?: boolean;

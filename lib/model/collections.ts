@@ -41,3 +41,14 @@ export function median(values: readonly number[]): number {
 export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
+
+/**
+ * `{ ...base, ...more }` for objects that are made by the thousand. Node 20 gives each object its own
+ * hidden class when a new field follows a leading spread, and then every read of it is slow.
+ */
+export function extended<Base extends object, More extends object>(
+  base: Base,
+  more: More,
+): Base & More {
+  return Object.assign({}, base, more);
+}

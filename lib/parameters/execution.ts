@@ -73,7 +73,7 @@ export function driftOf(piece: TimePiece, planned: Execution, ideal: Execution):
     const early = { ...planned, scheduler: { ...scheduler, version: LAST_SHIFTING_VERSION } };
     return pieceValue(piece, early) === right ? null : 'possible-backfill-shift';
   }
-  if (isShifted({ ...scheduler, scope: piece.scope, backfill })) return 'backfill-shift';
+  if (isShifted({ scope: piece.scope, backfill, ...scheduler })) return 'backfill-shift';
   // A time to the minute never comes out the same twice; on the right day it is only a stamp.
   const [day, rightDay] = [planned, ideal].map((execution) =>
     dayNumber(scheduler.zone, baseOf(piece, execution)),

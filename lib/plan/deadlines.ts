@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import type { Snapshot } from '../day/types';
+import { extended } from '../model/collections';
 import { runId, type Run } from '../model/run';
 import { addDays, dateOf, daySpan, type Instant } from '../model/time';
 import {
@@ -86,7 +87,7 @@ export function withDeadlines<T extends Pick<Step, 'id' | 'workflowCode' | 'slot
     const at = step.slot ?? step.startedAt ?? snapshot.now;
     const own = time ? deadlineAfter(at, time, snapshot.zone) : Infinity;
     const deadline = Math.min(own, neededBy.get(step.id) ?? Infinity);
-    return { ...step, deadline: deadline === Infinity ? null : deadline };
+    return extended(step, { deadline: deadline === Infinity ? null : deadline });
   });
 }
 

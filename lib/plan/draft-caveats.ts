@@ -61,7 +61,7 @@ function blindSpotsOf(
   return graph.blindSpots
     .filter(({ workflowCode }) => inPlan.has(workflowCode) || ranSince.has(workflowCode))
     .sort((a, b) => Number(inPlan.has(b.workflowCode)) - Number(inPlan.has(a.workflowCode)))
-    .map((spot) => ({ ...spot, workflow: catalog.workflows.get(spot.workflowCode)?.name ?? '' }));
+    .map((spot) => ({ workflow: catalog.workflows.get(spot.workflowCode)?.name ?? '', ...spot }));
 }
 
 /** Where the evidence for a plan runs out. */

@@ -2,8 +2,8 @@ import { Overwrites } from '../day/overwrites';
 import { isUnderWay } from '../day/own-faults';
 import { writingOf } from '../day/same-work';
 import type { Finding, Snapshot } from '../day/types';
-
 import { runId, type Run } from '../model/run';
+import type { Work } from '../model/work';
 import { dependencyWindows } from '../schedule/dependency-windows';
 
 export interface Collapsed {
@@ -41,17 +41,18 @@ function added(run: Run, reason: Finding['reason']): Finding {
 }
 
 /** Runs that do the same work become one step, the last; those already overwritten need none. */
-export function collapse(
+export function* collapse(
   snapshot: Snapshot,
   findings: Snapshot['findings'],
   chosen: Set<Finding>,
-): Collapsed {
+): Work<Collapsed> {
   const overwrites = new Overwrites(snapshot);
   const steps = new Set<Finding>();
   const coveredBy = new Map<string, Finding>();
   const stepOf = new Map<string, Finding>();
   // Newest first, so that each run need look no further than the next.
   for (const finding of [...chosen].sort((a, b) => b.run.at - a.run.at)) {
+    yield;
     if (finding.supersededBy) continue;
     let last = finding;
     for (const later of isUnderWay(finding.run)
@@ -69,6 +70,7 @@ export function collapse(
     steps.add(last);
   }
   for (const step of steps) {
+    yield;
     for (const run of insistedOn(snapshot, step)) {
       const needed = findings.get(runId(run));
       if (!needed || !chosen.has(needed)) continue;

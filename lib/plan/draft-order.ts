@@ -4,6 +4,7 @@ import { orderOf, type Precedence } from '../graph/order';
 import type { Edge } from '../graph/types';
 import { groupBy } from '../model/collections';
 import { runId } from '../model/run';
+import { mapped, type Work } from '../model/work';
 import { dependencyWindows } from '../schedule/dependency-windows';
 import type { Cycle, Step } from './types';
 
@@ -18,6 +19,8 @@ interface StepPrecedence extends Precedence {
 
 /** In a cycle the lightest gives way: first doubtful links, last what the scheduler itself enforces. */
 const WEIGHTS = { current: -1, doubtful: 0, inferred: 2, manual: 4, declared: 6, oldestFirst: 8 };
+
+const compareNames = new Intl.Collator('en').compare;
 
 /** By the time a wait is repeated its window may hold later runs, and it takes the last of them. */
 function lastAwaited(snapshot: Snapshot, { run }: Finding): RunLink[] {
@@ -104,21 +107,22 @@ function anyOfGroups(into: StepPrecedence[]): string[][] {
 }
 
 /** Puts the steps in checklist order and fills in what each comes after. */
-export function orderSteps(
+export function* orderSteps(
   snapshot: Snapshot,
   drafts: Draft[],
   coveredBy: ReadonlyMap<string, Finding>,
-): { steps: Step[]; cycles: Cycle[] } {
+): Work<{ steps: Step[]; cycles: Cycle[] }> {
   const byId = new Map(drafts.map((draft) => [draft.step.id, draft]));
   const draftOf = (id: string): Draft | undefined => {
     const cover = coveredBy.get(id);
     return byId.get(cover ? runId(cover.run) : id);
   };
   const oldestFirst = drafts.toSorted(
-    (a, b) =>
-      a.finding.run.at - b.finding.run.at || a.step.workflow.localeCompare(b.step.workflow, 'en'),
+    (a, b) => a.finding.run.at - b.finding.run.at || compareNames(a.step.workflow, b.step.workflow),
   );
-  const precedences = oldestFirst.flatMap((draft) => precedencesInto(snapshot, draft, draftOf));
+  const precedences = (yield* mapped(oldestFirst, (draft) =>
+    precedencesInto(snapshot, draft, draftOf),
+  )).flat();
   const byWorkflow = groupBy(oldestFirst, ({ step }) => step.workflowCode);
   for (const [code, own] of byWorkflow) {
     // Whatever its slot, a step reads a replaced table as it is now, so after that table's last repair.
@@ -150,7 +154,9 @@ export function orderSteps(
     });
   }
 
+  yield;
   const { into, waves, dropped } = orderOf([...byId.keys()], precedences);
+  yield;
   // Within a wave a workflow's steps stay together, except where the schedule is all that there is.
   const bySchedule = drafts[0]?.step.reason === 'scheduled';
   const steps = (bySchedule ? oldestFirst : [...byWorkflow.values()].flat())

@@ -77,14 +77,16 @@ export function stepFor(
   const attempts = instance && status !== 'succeeded' ? snapshot.attemptsOf(instance) : [];
   const scheduler = snapshot.schedulerOf(workflowCode).kind;
   const { work } = snapshot.usualTimes(workflowCode);
-  return {
+  const step: Step = {
     id: runId(run),
-    ...{ workflowCode, slot, status, reason, action },
+    workflowCode,
+    slot,
+    status,
+    reason,
+    action,
     workflow: workflow.name,
     projectCode: workflow.project.code,
     project: workflow.project.name,
-    ...(scheduler !== 'dolphinscheduler' && { scheduler }),
-    ...(workflow.dag && { logicalDate: logicalDateOf(workflow, run) }),
     instanceId: instance?.id ?? null,
     startedAt: instance?.startedAt ?? null,
     endedAt: instance?.endedAt ?? null,
@@ -100,4 +102,7 @@ export function stepFor(
     warnings: warningsFor(snapshot, workflow, finding, action),
     seconds: work === null ? null : Math.round(work / SECOND),
   };
+  if (scheduler !== 'dolphinscheduler') step.scheduler = scheduler;
+  if (workflow.dag) step.logicalDate = logicalDateOf(workflow, run);
+  return step;
 }

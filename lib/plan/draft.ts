@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Finding, Snapshot } from '../day/types';
 import { entryOf, groupBy } from '../model/collections';
 import { runId } from '../model/run';
+import { atOnce, mapped, type Work } from '../model/work';
 import { caveatsOf, rowsIn } from './draft-caveats';
 import { collapse } from './draft-collapse';
 import { orderSteps, type Draft } from './draft-order';
@@ -17,7 +18,7 @@ const DRAFTS_KEPT = 4;
 type Body = Pick<PlanDraft, 'steps' | 'offers' | 'marks' | 'cycles'>;
 
 /** With no run history nothing is known to be bad, so the checklist is the schedule itself. */
-function fromSchedule(snapshot: Snapshot, scope: PlanScope): Body {
+function* fromSchedule(snapshot: Snapshot, scope: PlanScope): Work<Body> {
   const inScope = isInScope(snapshot, scope);
   const span = { ...scope.span, to: Math.min(scope.span.to, snapshot.now + 1) };
   const codes = new Set(rowsIn(snapshot, span).map(({ workflow }) => workflow.code));
@@ -37,40 +38,40 @@ function fromSchedule(snapshot: Snapshot, scope: PlanScope): Body {
       return { finding, step: { ...step, reason: 'scheduled', action: 'rerun', covers } };
     });
   });
-  return { ...orderSteps(snapshot, drafts, new Map()), offers: [], marks: [] };
+  return { ...(yield* orderSteps(snapshot, drafts, new Map())), offers: [], marks: [] };
 }
 
-function fromFindings(snapshot: Snapshot, scope: PlanScope): Body {
+function* fromFindings(snapshot: Snapshot, scope: PlanScope): Work<Body> {
   const { decisions, now } = snapshot;
   const marks = originMarks(snapshot, scope);
   const marked = new Map([...decisions.marked, ...marks.map((id) => [id, now] as const)]);
   const findings =
     marks.length > 0 ? snapshot.findingsUnder({ ...decisions, marked }) : snapshot.findings;
   const { chosen, offered } = select(snapshot, findings, scope);
-  const { steps, coveredBy, restoring } = collapse(snapshot, findings, chosen);
+  const { steps, coveredBy, restoring } = yield* collapse(snapshot, findings, chosen);
 
   const covered = groupBy(chosen, ({ run }) => coveredBy.get(runId(run)));
-  const drafts = [...steps].map((finding): Draft => {
+  const drafts = yield* mapped(steps, (finding): Draft => {
     const tainted = finding.tainted || restoring.has(finding);
     const step = stepFor(snapshot, findings, { ...finding, tainted });
     step.covers = (covered.get(finding) ?? []).map(({ run }) => run.at).sort((a, b) => a - b);
-
     return { finding, step };
   });
-  const offers = [...collapse(snapshot, findings, new Set(offered)).steps]
+  const offers = [...(yield* collapse(snapshot, findings, new Set(offered))).steps]
     .filter((finding) => !steps.has(finding) && findings.has(runId(finding.run)))
     .sort((a, b) => a.run.at - b.run.at)
     .map((finding) => ({
       why: finding.chronic ? ('fails-daily' as const) : ('possibly-stale' as const),
       step: stepFor(snapshot, findings, finding),
     }));
-  const ordered = orderSteps(snapshot, drafts, coveredBy);
+  const ordered = yield* orderSteps(snapshot, drafts, coveredBy);
   return { ...ordered, steps: withoutDoubleStarts(snapshot, ordered.steps), offers, marks };
 }
 
-function draftAnew(snapshot: Snapshot, scope: PlanScope): PlanDraft {
+function* draftAnew(snapshot: Snapshot, scope: PlanScope): Work<PlanDraft> {
   const bodyOf = snapshot.lacks.includes('instances') ? fromSchedule : fromFindings;
-  const body = bodyOf(snapshot, scope);
+  const body = yield* bodyOf(snapshot, scope);
+  yield;
   return { scope, ...body, ...caveatsOf(snapshot, scope.span, body.steps) };
 }
 
@@ -78,7 +79,7 @@ function draftAnew(snapshot: Snapshot, scope: PlanScope): PlanDraft {
 const drafts = new WeakMap<Snapshot, LRUCache<string, PlanDraft>>();
 
 /** Works out a plan. It stores nothing, and callers share what it returns. */
-export function draftPlan(snapshot: Snapshot, scope: PlanScope): PlanDraft {
+export function* drafting(snapshot: Snapshot, scope: PlanScope): Work<PlanDraft> {
   const known = entryOf(
     drafts,
     snapshot,
@@ -86,7 +87,11 @@ export function draftPlan(snapshot: Snapshot, scope: PlanScope): PlanDraft {
   );
   const { span, projects = [], origin, target, include = [] } = scope;
   const key = JSON.stringify([span.from, span.to, projects, origin, target, include]);
-  const draft = known.get(key) ?? draftAnew(snapshot, scope);
+  const draft = known.get(key) ?? (yield* draftAnew(snapshot, scope));
   known.set(key, draft);
   return { ...draft, scope };
+}
+
+export function draftPlan(snapshot: Snapshot, scope: PlanScope): PlanDraft {
+  return atOnce(drafting(snapshot, scope));
 }

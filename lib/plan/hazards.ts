@@ -29,7 +29,7 @@ function mayHarm({ sendsMail, writes }: Lineage): boolean {
 
 function taskHazards(snapshot: Snapshot, running: StepTask[]): Hazard[] {
   const writes = running.flatMap((one): Write[] =>
-    (snapshot.lineageOf(one.task)?.writes ?? []).map((write) => ({ ...one, write })),
+    (snapshot.lineageOf(one.task)?.writes ?? []).map((write) => ({ write, ...one })),
   );
   const cleared = new Set(
     writes.filter(({ write }) => overwrites(write)).map(({ write }) => tableKey(write)),

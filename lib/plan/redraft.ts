@@ -2,7 +2,8 @@ import type { Snapshot } from '../day/types';
 import { reachable } from '../graph/cycles';
 import { runId } from '../model/run';
 import type { Instant } from '../model/time';
-import { draftPlan } from './draft';
+import { atOnce, type Work } from '../model/work';
+import { drafting } from './draft';
 import type { Caveats, SavedStep } from './room-types';
 import type { Offer, PlanDraft, PlanScope, Step } from './types';
 
@@ -36,12 +37,20 @@ export function mergedCaveats(earlier: Caveats, later: Caveats): Caveats {
 }
 
 export function redraft(snapshot: Snapshot, scope: PlanScope, saved: readonly Step[]): Redraft {
+  return atOnce(redrafting(snapshot, scope, saved));
+}
+
+export function* redrafting(
+  snapshot: Snapshot,
+  scope: PlanScope,
+  saved: readonly Step[],
+): Work<Redraft> {
   const { span, origin, projects, target, include } = scope;
   // A run that read a step's bad data is outside the scope once that step is repaired, so also look
   // at everything up to now. An origin's runs are marked already, and must not be marked afresh.
   const until = Math.max(span.to, Math.min(snapshot.now, snapshot.span.to));
-  const wide = draftPlan(snapshot, { span: { from: span.from, to: until }, target, include });
-  const own = origin ? null : projects || until > span.to ? draftPlan(snapshot, scope) : wide;
+  const wide = yield* drafting(snapshot, { span: { from: span.from, to: until }, target, include });
+  const own = origin ? null : projects || until > span.to ? yield* drafting(snapshot, scope) : wide;
 
   const held = new Set(saved.map((step) => step.id));
   const related = new Set([...held, ...(include ?? []), ...(own?.steps ?? []).map(({ id }) => id)]);

@@ -1,9 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { chainWorld, WorkedPlan } from '../testing/worked-plan';
 import { at, idAt, World } from '../testing/world';
+import { atOnce } from '../model/work';
 import { firingsAhead } from './firings-ahead';
 import { isContradicted } from './progress';
-import { reviewSteps } from './review';
+import { Comparison } from './review';
+
+function reviewSteps(steps, states, snapshot, current) {
+  return atOnce(new Comparison(steps, snapshot, current).changeOf(states));
+}
 
 function outage(): { world: World; plan: WorkedPlan } {
   const world = chainWorld().fail('a', '01:00');

@@ -5,7 +5,7 @@ import { isFinished, runId, type Instance, type Run } from '../model/run';
 import { DAY, within, type Instant } from '../model/time';
 import type { NamedRun } from './deadline-outlook';
 import { isVerified, unmet } from './progress';
-import type { SavedStep, StepState, StepStates, Verdict } from './room-types';
+import type { SavedStep, StepState, Verdict } from './room-types';
 import { ranForWrongDay } from './step-dates';
 import type { Step } from './types';
 
@@ -42,16 +42,16 @@ function readAt(snapshot: Snapshot, step: Step, instance: Instance, links: RunLi
 }
 
 /**
- * The verdict on each step, as the snapshot has it. A step whose run the snapshot no longer holds
- * keeps the verdict that it had. `current` holds the steps of a plan drafted now.
+ * Gives the verdict on a step, as the snapshot has it. Steps are asked about in checklist order. One
+ * whose run the snapshot no longer holds keeps the verdict that it had. `current` holds the steps of a
+ * plan drafted now.
  */
-export function verifySteps(
+export function verifier(
   steps: readonly SavedStep[],
-  states: StepStates,
   snapshot: Snapshot,
   current: ReadonlyMap<string, Step>,
-): Map<string, Verdict | undefined> {
-  const verdicts = new Map<string, Verdict | undefined>();
+): (step: SavedStep, state: StepState) => Verdict | undefined {
+  const judged = new Map<string, Pick<StepState, 'mark' | 'verdict'>>();
   const byId = new Map(steps.map((step) => [step.id, step]));
   const repeatsByWorkflow = new Map<string, Instance[]>();
 
@@ -68,13 +68,13 @@ export function verifySteps(
       if (isOwn && links.length === 0 && !writingOf(snapshot, step.workflowCode).replacesAnyTable)
         return true;
       // Firm links are judged task by task already, and the run would have a finding.
-      const judged = links.some((link) => link.firm && runId(link.run) === before);
-      if (judged && !snapshot.findings.has(step.id)) return true;
-      const mark = states.get(before)?.mark?.kind;
-      const verdict = verdicts.get(before);
+      const firm = links.some((link) => link.firm && runId(link.run) === before);
+      if (firm && !snapshot.findings.has(step.id)) return true;
+      const mark = judged.get(before)?.mark?.kind;
+      const verdict = judged.get(before)?.verdict;
       if (mark === 'skip' || verdict?.kind === 'superseded') return true;
       if (verdict?.kind !== 'verified') return mark === 'tick';
-      return judged || verdict.at <= readAt(snapshot, step, instance, links);
+      return firm || verdict.at <= readAt(snapshot, step, instance, links);
     });
     const upstream = id === undefined ? undefined : byId.get(id);
     return upstream ? { id: upstream.id, workflow: upstream.workflow, slot: upstream.slot } : null;
@@ -166,6 +166,9 @@ export function verifySteps(
     return verdict ?? (unblamed ? { kind: 'no-complaint' } : undefined);
   }
 
-  for (const step of steps) verdicts.set(step.id, verdictOn(step, states.get(step.id) ?? {}));
-  return verdicts;
+  return (step, state) => {
+    const verdict = verdictOn(step, state);
+    judged.set(step.id, { mark: state.mark, verdict });
+    return verdict;
+  };
 }

@@ -1,4 +1,4 @@
-import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { History } from '../day/history';
 import { silentSince, type Observation } from '../day/observation';
 import { RunIndex } from '../day/run-index';
@@ -10,13 +10,13 @@ import type { SeenSchedule } from '../model/seen-schedule';
 import { addDays, dateOf, DAY, daySpan, MINUTE, type Instant, type Span } from '../model/time';
 import type { Source } from '../sources/source';
 import type { Settings } from './settings';
+import { inSlices } from './slices';
 
 /** Finished instances that went wrong are re-read in turns, this many at a refresh. */
 const RECHECKED = 1000;
 const OLD_WINDOWS = 3;
 /** The days around an old date are loaded too, as far as this many instances allow. */
 const OLD_WINDOW_INSTANCES = 1_000_000;
-const LONGEST_PAUSE_MS = 20;
 
 export interface FeedOptions {
   settings: Pick<Settings, 'graceMinutes' | 'lookbackDays'>;
@@ -27,10 +27,24 @@ export interface FeedOptions {
   saveSchedules: (changed: SeenSchedule[], readAt: Instant) => Promise<void>;
 }
 
+/** The runs of a later moment. Nothing shows them until `commit` is called, which it must be. */
+export interface Advance {
+  recent: RunIndex;
+  commit(): void;
+}
+
 function commonestZone(catalog: Catalog): string | undefined {
   const schedules = [...catalog.workflows.values()].flatMap((workflow) => workflow.schedules);
   const online = schedules.filter((schedule) => schedule.online);
   return byFrequency((online.length > 0 ? online : schedules).map(({ zone }) => zone))[0];
+}
+
+function judged(seen: Observation, { lastScheduledStart }: History): Observation {
+  const { pending, readAt, grace } = seen;
+  return {
+    ...seen,
+    knownUntil: silentSince(pending, lastScheduledStart, readAt - grace) ?? readAt,
+  };
 }
 
 /** Keeps the runs of one open source up to date: the recent days, and old ones that were asked for. */
@@ -38,7 +52,6 @@ export class Feed {
   recent!: RunIndex;
   /** The latest with tasks, which `recent` lacks until the lookback is loaded. */
   catalog: Catalog | null = null;
-  silentSince: Instant | null = null;
   private old: RunIndex[] = [];
   private recheckFrom = 0;
   private unsaved: SeenSchedule[] = [];
@@ -54,9 +67,15 @@ export class Feed {
     const seen = await feed.look(() => source.readOutline?.() ?? source.readCatalog());
     const today = { from: feed.dayStart(seen, seen.now, 0), to: Infinity };
     const history = await feed.load(today, false);
-    feed.recent = new RunIndex(history, feed.judged(seen, history), { judging: false });
-    await warm(feed.recent, [feed.recent.dayOf(seen.now)]);
+    feed.recent = new RunIndex(history, judged(seen, history), { judging: false });
+    await inSlices(feed.recent.warm([feed.recent.dayOf(seen.now)]));
     return feed;
+  }
+
+  /** Since when the scheduler has started nothing that it should have; null while it is at work. */
+  get silentSince(): Instant | null {
+    const { knownUntil, readAt } = this.recent.seen;
+    return knownUntil < readAt ? knownUntil : null;
   }
 
   async wholeCatalog(): Promise<Catalog> {
@@ -64,38 +83,40 @@ export class Feed {
   }
 
   /** Reads the whole lookback, with task times. */
-  async loadLookback(): Promise<void> {
+  async loadLookback(): Promise<Advance> {
     const seen = { ...this.recent.seen, catalog: await this.wholeCatalog() };
     const history = await this.load({ from: this.lookbackStart(seen), to: Infinity }, true);
-    const index = new RunIndex(history, this.judged(seen, history));
-    await warm(index);
-    this.recent = index;
+    const index = new RunIndex(history, judged(seen, history));
+    await inSlices(index.warm(index.days));
+    return this.advanceTo([index, ...this.old]);
   }
 
-  /** Reads what is new. Nothing changes until `apply` is called. */
-  async poll(): Promise<{ catalog: Catalog; apply: () => void }> {
+  /** Reads what is new. Nothing changes until `advance` is called. */
+  async poll(): Promise<{ catalog: Catalog; advance: () => Advance }> {
     const seen = await this.look(() => this.source.readCatalog(), this.recent.seen);
     await this.options.saveSchedules(this.unsaved.splice(0), seen.now);
     const activity = await this.source.readChanges(this.watch(seen));
-    const apply = (): void => {
+    const advance = (): Advance => {
       const { history } = this.recent;
       const from = this.lookbackStart(seen);
       if (from > history.span.from) history.forgetBefore(from);
       this.catalog = seen.catalog;
-      this.advance(seen, activity);
+      const indexes = this.indexes.map((index) => index.advanced(seen, activity));
+      // Only now is it known whether the scheduler has started anything lately.
+      for (const index of indexes) index.seen = judged(seen, history);
+      return this.advanceTo(indexes);
     };
-    return { catalog: seen.catalog, apply };
+    return { catalog: seen.catalog, advance };
   }
 
   /** Moves the clock on when nothing could be read: slots fall due, but none becomes missed. */
-  drift(): void {
-    for (const index of [this.recent, ...this.old]) {
-      index.advance({ ...index.seen, now: this.options.now() });
-    }
+  drift(): Advance {
+    const now = this.options.now();
+    return this.advanceTo(this.indexes.map((index) => index.advanced({ ...index.seen, now })));
   }
 
   indexCovering(span: Span): RunIndex | undefined {
-    return [this.recent, ...this.old].find(
+    return this.indexes.find(
       ({ history }) => history.span.from <= span.from && span.to <= history.span.to,
     );
   }
@@ -103,38 +124,28 @@ export class Feed {
   async loadOld(span: Span): Promise<RunIndex> {
     const { seen, history: recent } = this.recent;
     const { lookbackDays } = this.options.settings;
-    const affordable =
-      OLD_WINDOW_INSTANCES / (recent.size / lookbackDays + 1) - (span.to - span.from) / DAY;
+    const perDay = recent.size / lookbackDays + 1;
+    const affordable = OLD_WINDOW_INSTANCES / perDay - (span.to - span.from) / DAY;
     const margin = Math.max(1, Math.min(lookbackDays, Math.floor(affordable / 2)));
     const to = span.to >= seen.now ? Infinity : this.dayStart(seen, span.to - 1, margin + 1);
-    const history = await this.load({ from: this.dayStart(seen, span.from, -margin), to }, true);
-    const index = new RunIndex(history, seen);
-    await warm(index);
+    const window = { from: this.dayStart(seen, span.from, -margin), to };
+    // Room is made first, so that two large windows are never in memory together.
+    let instances = (perDay * (Math.min(to, seen.now) - window.from)) / DAY;
+    this.old = this.old
+      .slice(0, OLD_WINDOWS - 1)
+      .filter(({ history }) => (instances += history.size) <= OLD_WINDOW_INSTANCES);
+    const index = new RunIndex(await this.load(window, true), seen);
+    await inSlices(index.warm(index.days));
     this.old = [index, ...this.old];
-    const total = (): number => this.old.reduce((sum, it) => sum + it.history.size, 0);
-    while (
-      this.old.length > 1 &&
-      (this.old.length > OLD_WINDOWS || total() > OLD_WINDOW_INSTANCES)
-    ) {
-      this.old.pop();
-    }
     return index;
   }
 
-  private advance(seen: Observation, activity: Activity): void {
-    for (const index of [this.recent, ...this.old]) index.advance(seen, activity);
-    // Only now is it known whether the scheduler has started anything lately.
-    const judged = this.judged(seen, this.recent.history);
-    for (const index of [this.recent, ...this.old]) index.seen = judged;
+  private get indexes(): RunIndex[] {
+    return [this.recent, ...this.old];
   }
 
-  private judged(seen: Observation, history: History): Observation {
-    this.silentSince = silentSince(
-      seen.pending,
-      history.lastScheduledStart,
-      seen.readAt - seen.grace,
-    );
-    return { ...seen, knownUntil: this.silentSince ?? seen.readAt };
+  private advanceTo([recent = this.recent, ...old]: RunIndex[]): Advance {
+    return { recent, commit: () => void ([this.recent, this.old] = [recent, old]) };
   }
 
   private async look(
@@ -176,10 +187,10 @@ export class Feed {
   }
 
   private watch({ pending }: Observation): Watch {
-    const histories = [this.recent, ...this.old].map(({ history }) => history);
+    const histories = this.indexes.map(({ history }) => history);
     const unsettled = histories.flatMap((history) => [...history.unsettled]);
     const idsOf = (finished: boolean): number[] =>
-      unsettled.filter(([, it]) => it.finished === finished).map(([id]) => id);
+      unsettled.filter(([, ended]) => ended === finished).map(([id]) => id);
     const finished = idsOf(true);
     this.recheckFrom =
       this.recheckFrom + RECHECKED < finished.length ? this.recheckFrom + RECHECKED : 0;
@@ -202,16 +213,5 @@ export class Feed {
 
   private lookbackStart(seen: Observation): Instant {
     return this.dayStart(seen, seen.now, -this.options.settings.lookbackDays);
-  }
-}
-
-/** Works out every day's runs ahead of the first snapshot, pausing so that pages keep answering. */
-async function warm(index: RunIndex, days = index.days): Promise<void> {
-  let pausedAt = performance.now();
-  for (const workflow of index.seen.catalog.workflows.values()) {
-    for (const day of days) index.summaryOf(workflow, day);
-    if (performance.now() - pausedAt < LONGEST_PAUSE_MS) continue;
-    await breathe();
-    pausedAt = performance.now();
   }
 }

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import pLimit from 'p-limit';
 import { JointIndex } from '../day/joint-index';
 import type { RunIndex } from '../day/run-index';
 import { takeSnapshot } from '../day/snapshot';
@@ -7,7 +9,12 @@ import type { Graph } from '../graph/types';
 import type { Catalog } from '../model/catalog';
 import { sameItems } from '../model/collections';
 import { NO_DECISIONS, type Decisions } from '../model/decisions';
+import { dateOf, daySpan } from '../model/time';
+import { atOnce, type Work } from '../model/work';
+import { drafting } from '../plan/draft';
 import type { LineageIndex } from './lineage-index';
+import { log } from './log';
+import { inSlices } from './slices';
 
 /** All but the decisions about single runs and workflows, which leave the graph alone. */
 function edgeDecisions(decisions: Decisions): string {
@@ -30,11 +37,26 @@ function catalogJoiner(): (catalogs: Catalog[]) => Catalog {
   };
 }
 
+/** All but the runs that a snapshot rests on. */
+interface Basis {
+  decisions: Decisions;
+  /** Goes when the edges may have changed. */
+  built: { catalog?: Catalog; graph?: Graph };
+}
+
+interface Judged {
+  indexes: RunIndex[];
+  basis: Basis;
+  snapshot: Snapshot;
+}
+
 /** Turns runs into snapshots, building the graph again only when something that it rests on changes. */
 export class Judge {
-  private decisions = NO_DECISIONS;
-  private built: { catalog: Catalog; graph: Graph } | null = null;
-  private snapshots: { indexes: RunIndex[]; snapshot: Snapshot }[] = [];
+  private basis: Basis = { decisions: NO_DECISIONS, built: {} };
+  private snapshots: Judged[] = [];
+  /** For the indexes that are about to be the latest, or are. */
+  private prepared: Judged | null = null;
+  private readonly inTurn = pLimit(1);
   /** By source id. A catalog is here before any run rests on it. */
   private readonly scripted = new Map<string, Catalog>();
   private readonly join = { scripted: catalogJoiner(), judged: catalogJoiner() };
@@ -42,14 +64,16 @@ export class Judge {
   constructor(private readonly lineage: LineageIndex) {}
 
   decide(decisions: Decisions): void {
-    if (edgeDecisions(decisions) !== edgeDecisions(this.decisions)) this.built = null;
-    this.decisions = decisions;
+    const { decisions: earlier, built } = this.basis;
+    if (isDeepStrictEqual(decisions, earlier)) return;
+    const sameEdges = edgeDecisions(decisions) === edgeDecisions(earlier);
+    this.basis = { decisions, built: sameEdges ? built : {} };
   }
 
   /** Sources are read together, since a view in one may be read in another. */
   async readScripts(sourceId: string, catalog: Catalog): Promise<void> {
     const all = this.join.scripted([...this.scripted.set(sourceId, catalog).values()]);
-    if (await this.lineage.update(all)) this.built = null;
+    if (await this.lineage.update(all)) this.basis = { ...this.basis, built: {} };
   }
 
   /** Call when runs, lineage or decisions have changed. */
@@ -59,19 +83,76 @@ export class Judge {
 
   /** Of one index for each source; null with none. */
   snapshotOf(indexes: RunIndex[]): Snapshot | null {
-    const [first, ...others] = indexes;
-    if (!first) return null;
-    const known = this.snapshots.find((it) => sameItems(it.indexes, indexes));
-    if (known) return known.snapshot;
-    const { decisions } = this;
+    if (indexes.length === 0) return null;
+    return this.known(indexes) ?? this.keep(atOnce(this.judge(indexes)));
+  }
+
+  /** The same, without holding up other replies. */
+  async snapshotInSlices(indexes: RunIndex[]): Promise<Snapshot | null> {
+    if (indexes.length === 0) return null;
+    return (
+      this.known(indexes) ??
+      this.inTurn(async () => {
+        for (;;) {
+          const judged = this.known(indexes) ? null : await inSlices(this.judge(indexes));
+          if (judged?.basis === this.basis) this.keep(judged);
+          const snapshot = this.known(indexes);
+          if (snapshot) return snapshot;
+        }
+      })
+    );
+  }
+
+  /**
+   * Judges indexes in slices and then calls `commit`, which makes them the latest. Pages answer from
+   * the snapshot before meanwhile. This only saves time: `snapshotOf` does whatever is left to do.
+   */
+  prepare(coming: () => RunIndex[], commit: () => void): Promise<void> {
+    return this.inTurn(async () => {
+      try {
+        for (let indexes; (indexes = coming()).length > 0 && !this.isPrepared(indexes);) {
+          const judged = await inSlices(this.judge(indexes));
+          await inSlices(draftToday(judged.snapshot));
+          this.prepared = judged;
+        }
+      } catch (error) {
+        log.debug(error);
+      }
+      commit();
+    });
+  }
+
+  private isPrepared(indexes: RunIndex[]): boolean {
+    return this.prepared?.basis === this.basis && sameItems(this.prepared.indexes, indexes);
+  }
+
+  private known(indexes: RunIndex[]): Snapshot | undefined {
+    const kept = this.snapshots.find((it) => sameItems(it.indexes, indexes));
+    return kept?.snapshot ?? (this.isPrepared(indexes) ? this.keep(this.prepared!) : undefined);
+  }
+
+  private keep(judged: Judged): Snapshot {
+    this.snapshots.push(judged);
+    return judged.snapshot;
+  }
+
+  private *judge(indexes: RunIndex[]): Work<Judged> {
+    const { basis } = this;
+    const { decisions, built } = basis;
     const catalog = this.join.judged(indexes.map(({ seen }) => seen.catalog));
     const lineageOf: Snapshot['lineageOf'] = (task) => this.lineage.of(task);
-    if (this.built?.catalog !== catalog) {
-      this.built = { catalog, graph: buildGraph(catalog, lineageOf, decisions) };
-    }
-    const index = new JointIndex([first, ...others], catalog);
-    const snapshot = takeSnapshot(index, { graph: this.built.graph, decisions, lineageOf });
-    this.snapshots.push({ indexes, snapshot });
-    return snapshot;
+    const graph =
+      (built.catalog === catalog && built.graph) ||
+      (yield* buildGraph(catalog, lineageOf, decisions));
+    Object.assign(built, { catalog, graph });
+    const index = new JointIndex([indexes[0]!, ...indexes.slice(1)], catalog);
+    const snapshot = yield* takeSnapshot(index, { graph, decisions, lineageOf });
+    return { indexes, basis, snapshot };
   }
+}
+
+/** The preview, the deadlines and every plan for today begin with this draft. */
+function* draftToday(snapshot: Snapshot): Work<void> {
+  const { findings, now, zone } = snapshot;
+  if (findings.size > 0) yield* drafting(snapshot, { span: daySpan(dateOf(now, zone), zone) });
 }

@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ANALYSER_VERSION, analyseTask, loadSqlParser } from '../lineage/analyse';
 import { Linker } from '../lineage/link';
 import { parametersUsed } from '../lineage/scheduler-parameters';
 import { workflowParameters } from '../lineage/task-parameters';
 import type { Analysis, Definitions, Lineage, Script } from '../lineage/types';
-import type { Catalog, Parameters, Task } from '../model/catalog';
+import type { Catalog, Parameters, Task, Workflow } from '../model/catalog';
+import { entryOf } from '../model/collections';
 import { MINUTE } from '../model/time';
+import { mapped, type Work } from '../model/work';
 import type { LineageCache } from '../store/lineage-cache';
 import { ScriptsFolder } from './lineage-folder';
 import { log } from './log';
+import { inSlices } from './slices';
 
 interface LineageIndexOptions {
   scriptsFolder: string | null;
@@ -35,13 +37,33 @@ interface Entry extends Result {
 }
 
 const BATCH = 500;
-const BUSY_MS = 20;
 const DEFINITION_FILE = /\.(sql|hql|ddl|q)$/i;
 const DEFINES = /\b(view|location|partitioned|(unique|primary)\s+key)\b/i;
 const DORIS_DDL = /\bdistributed\s+by\b/i;
 
 function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('base64url');
+}
+
+const NONE: never[] = [];
+
+/** Most of its lists are empty, and there is one for each of a hundred thousand tasks. */
+function parseResult(text: string): Result {
+  const { analysis, files } = JSON.parse(text) as Result;
+  for (const list of ['reads', 'writes', 'unread'] as const)
+    if (analysis[list].length === 0) analysis[list] = NONE;
+  return { analysis, files: files.length > 0 ? files : NONE };
+}
+
+function lineageOf(linker: Linker, analysis: Analysis): Lineage {
+  // A job that never ends has no runs to put in order.
+  const lineage = linker.link(
+    analysis.streaming ? { ...analysis, reads: [], writes: [] } : analysis,
+  );
+  // Tables found by scanning may not be all of them, which makes it a blind spot.
+  if (lineage.approximate && lineage.unread.length === 0)
+    lineage.unread = [{ reason: 'unparsed', detail: 'SQL' }];
+  return lineage;
 }
 
 /** Every enabled task's lineage, worked out in slices so that pages keep answering. */
@@ -51,17 +73,18 @@ export class LineageIndex {
   private catalog: Catalog | null = null;
   private entries = new Map<Task, Entry>();
   private lineages = new Map<Task, Lineage>();
+  /** For snapshots from before an edit. */
+  private readonly retired = new WeakMap<Task, Lineage>();
   private folder = ScriptsFolder.none;
   private folderDefinitions: Definitions[] = [];
   private listedAt = -Infinity;
-  private busySince = 0;
   private updating: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly options: LineageIndexOptions) {}
 
   /** Null for a task that is disabled, has no script, or has not been read yet. */
   of(task: Task): Lineage | null {
-    return this.lineages.get(task) ?? null;
+    return this.lineages.get(task) ?? this.retired.get(task) ?? null;
   }
 
   /** Whether anything changed. Calls take turns. */
@@ -78,7 +101,7 @@ export class LineageIndex {
     const parametersOf = workflowParameters(catalog);
     const entries = new Map<Task, Entry>();
     const jobs: Job[] = [];
-    for (const workflow of catalog.workflows.values()) {
+    const sort = (workflow: Workflow): void => {
       const shared = parametersOf(workflow);
       const inherited = JSON.stringify(shared);
       for (const task of workflow.tasks) {
@@ -92,37 +115,37 @@ export class LineageIndex {
           void entries.set(task, { analysis, files, inherited });
         jobs.push({ scripts: task.scripts, parameters: { ...shared, ...task.parameters }, accept });
       }
-      if (this.isDue()) await this.pause();
-    }
+    };
+    await inSlices(mapped(catalog.workflows.values(), sort));
     this.progress = { done: entries.size, total: entries.size + jobs.length };
     const changed = jobs.length > 0 || folderChanged || entries.size !== this.entries.size;
     if (changed) {
       await this.work(jobs, () => this.progress.done++);
-      this.lineages = await this.linked(entries);
+      const lineages = await inSlices(this.linked(entries));
+      for (const [task, lineage] of this.lineages)
+        if (!lineages.has(task)) this.retired.set(task, lineage);
+      this.lineages = lineages;
       this.entries = entries;
     }
     this.catalog = catalog;
     return changed;
   }
 
-  private async linked(entries: Map<Task, Entry>): Promise<Map<Task, Lineage>> {
+  private *linked(entries: Map<Task, Entry>): Work<Map<Task, Lineage>> {
     const linker = new Linker();
     for (const definitions of this.folderDefinitions) linker.define(definitions);
     for (const { analysis } of entries.values()) {
       if (!analysis.streaming) linker.add(analysis);
-      if (this.isDue()) await this.pause();
+      yield;
     }
     const lineages = new Map<Task, Lineage>();
+    const byAnalysis = new Map<Analysis, Lineage>();
     for (const [task, { analysis }] of entries) {
-      // A job that never ends has no runs to put in order.
-      const lineage = linker.link(
-        analysis.streaming ? { ...analysis, reads: [], writes: [] } : analysis,
+      lineages.set(
+        task,
+        entryOf(byAnalysis, analysis, () => lineageOf(linker, analysis)),
       );
-      // Tables found by scanning may not be all of them, which makes it a blind spot.
-      if (lineage.approximate && lineage.unread.length === 0)
-        lineage.unread = [{ reason: 'unparsed', detail: 'SQL' }];
-      lineages.set(task, lineage);
-      if (this.isDue()) await this.pause();
+      yield;
     }
     return lineages;
   }
@@ -142,16 +165,15 @@ export class LineageIndex {
     const accept = ({ analysis }: Result): void =>
       void (analysis.definitions && found.push(analysis.definitions));
     const jobs: Job[] = [];
-    for (const file of [...folder.stamps.keys()]
-      .filter((each) => DEFINITION_FILE.test(each))
-      .sort()) {
+    const files = [...folder.stamps.keys()].filter((each) => DEFINITION_FILE.test(each)).sort();
+    const list = (file: string): void => {
       const text = folder.read(file) ?? '';
       const engine = DORIS_DDL.test(text) || /doris|starrocks/i.test(file) ? 'doris' : 'hive';
       const dataSource = engine === 'doris' ? { name: engine, engine } : undefined;
       if (DEFINES.test(text))
         jobs.push({ scripts: [{ taskType: 'SQL', text, dataSource }], parameters: {}, accept });
-      if (this.isDue()) await this.pause();
-    }
+    };
+    await inSlices(mapped(files, list));
     await this.work(jobs);
     this.folderDefinitions = found;
     return true;
@@ -162,25 +184,28 @@ export class LineageIndex {
     // The cache only saves time, so lineage goes on without it.
     const withoutCache = (error: unknown): undefined =>
       void log.warn({ err: error }, 'The lineage cache failed');
+    // Tasks with the same script share one result.
+    const results = new Map<string, Result>();
     for (let start = 0; start < jobs.length; start += BATCH) {
       const batch = jobs.slice(start, start + BATCH).map((job) => ({ job, key: this.keyOf(job) }));
-      const cached = await cache
-        .read([...new Set(batch.map(({ key }) => key))])
-        .catch(withoutCache);
+      const unknown = new Set(batch.map(({ key }) => key).filter((key) => !results.has(key)));
+      const cached = await cache.read([...unknown]).catch(withoutCache);
       const fresh = new Map<string, string>();
-      for (const { job, key } of batch) {
-        const stored = fresh.get(key) ?? cached?.get(key);
-        let result = stored ? (JSON.parse(stored) as Result) : null;
-        if (!result || !this.isCurrent(result)) {
-          // Through JSON, so that short names do not keep whole scripts in memory.
-          const text = JSON.stringify(this.analyse(job));
-          fresh.set(key, text);
-          result = JSON.parse(text) as Result;
-        }
-        job.accept(result);
-        afterEach?.();
-        if (this.isDue()) await this.pause();
-      }
+      const resultOf = (job: Job, key: string): Result => {
+        const stored = cached?.get(key);
+        const known = stored ? parseResult(stored) : null;
+        if (known && this.isCurrent(known)) return known;
+        // Through JSON, so that short names do not keep whole scripts in memory.
+        const text = JSON.stringify(this.analyse(job));
+        fresh.set(key, text);
+        return parseResult(text);
+      };
+      await inSlices(
+        mapped(batch, ({ job, key }) => {
+          job.accept(entryOf(results, key, () => resultOf(job, key)));
+          afterEach?.();
+        }),
+      );
       if (fresh.size > 0) await cache.write(fresh).catch(withoutCache);
     }
   }
@@ -219,14 +244,5 @@ export class LineageIndex {
       const text = this.folder.read(path);
       return (text && hashOf(text)) === hash;
     });
-  }
-
-  private isDue(): boolean {
-    return performance.now() - this.busySince > BUSY_MS;
-  }
-
-  private async pause(): Promise<void> {
-    await nextTurn();
-    this.busySince = performance.now();
   }
 }

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import type { RunIndex } from '../day/run-index';
 import type { Snapshot } from '../day/types';
 import type { Instant, Span } from '../model/time';
 import type { Commander } from '../sources/commander';
@@ -56,6 +57,14 @@ export class Monitor {
         return zone ?? (leader === reader ? null : (leader?.feed?.recent.seen.zone ?? null));
       },
       readScripts: (reader, catalog) => this.judge.readScripts(reader.id, catalog),
+      adopt: (reader, { recent, commit }) =>
+        this.judge.prepare(
+          () => this.recentIndexes(reader, recent),
+          () => {
+            commit();
+            this.judge.forget();
+          },
+        ),
       publish: () => this.publish(),
     };
     this.readers = (sources.length > 0 ? sources : [null]).map((it) => new SourceReader(it, host));
@@ -130,12 +139,15 @@ export class Monitor {
     const indexes = await Promise.all(readers.map((reader) => reader.indexCovering(span)));
     // One that failed just now still passes for fresh, so its runs would seem not to exist.
     if (indexes.some((index, place) => index === null && !down[place])) return null;
-    return this.judge.snapshotOf(indexes.filter((index) => index !== null));
+    return this.judge.snapshotInSlices(indexes.filter((index) => index !== null));
   }
 
   async reloadDecisions(): Promise<void> {
     await this.readDecisions();
-    this.publish();
+    await this.judge.prepare(
+      () => this.recentIndexes(),
+      () => this.publish(),
+    );
   }
 
   subscribe(listener: () => void): () => void {
@@ -194,7 +206,12 @@ export class Monitor {
   }
 
   private latest(): Snapshot | null {
-    return this.judge.snapshotOf(this.shown().flatMap(({ feed }) => feed?.recent ?? []));
+    return this.judge.snapshotOf(this.recentIndexes());
+  }
+
+  /** With `next` in place of that reader's own. */
+  private recentIndexes(reader?: SourceReader, next?: RunIndex): RunIndex[] {
+    return this.shown().flatMap((it) => ((it === reader && next) || it.feed?.recent) ?? []);
   }
 
   private publish(): void {

@@ -11,7 +11,7 @@ import { prefixed } from '../sources/prefixed';
 import type { Source } from '../sources/source';
 import { problemOf, SourceError, type SourceProblem } from '../sources/source-error';
 import type { Store } from '../store/store';
-import { Feed, type FeedOptions } from './feed';
+import { Feed, type Advance, type FeedOptions } from './feed';
 import { log } from './log';
 import { keepSchedules } from './schedule-keeper';
 import type { Settings } from './settings';
@@ -28,6 +28,8 @@ export interface ReaderHost {
   /** The zone in which this reader must cut its days; null if it is the one to choose. */
   zoneFor(reader: SourceReader): string | null;
   readScripts(reader: SourceReader, catalog: Catalog): Promise<void>;
+  /** Judges the runs that the advance brings, or else the present ones, and then commits it. */
+  adopt(reader: SourceReader, advance: Partial<Advance> & Pick<Advance, 'commit'>): Promise<void>;
   publish(): void;
 }
 
@@ -96,7 +98,7 @@ export class SourceReader {
         this.report(null);
       } catch (error) {
         this.report(error);
-        this.feed?.drift();
+        if (this.feed) await this.host.adopt(this, this.feed.drift());
       }
       this.host.publish();
     });
@@ -156,10 +158,10 @@ export class SourceReader {
 
     await feed.wholeCatalog();
     if (!this.loaded.scripts) this.readScriptsInBackground(feed);
-    if (!this.loaded.lookback) await feed.loadLookback();
-    const { catalog, apply } = await feed.poll();
+    if (!this.loaded.lookback) await this.host.adopt(this, await feed.loadLookback());
+    const { catalog, advance } = await feed.poll();
     if (this.loaded.scripts) await this.host.readScripts(this, catalog);
-    apply();
+    await this.host.adopt(this, advance());
     this.loaded.lookback = true;
   }
 
@@ -201,11 +203,12 @@ export class SourceReader {
 
   private readScriptsInBackground(feed: Feed): void {
     const readAll = async (): Promise<void> => {
-      for (let read; feed.catalog && read !== feed.catalog;) {
-        read = feed.catalog;
+      while (feed.catalog && !this.loaded.scripts) {
+        const read = feed.catalog;
         await this.host.readScripts(this, read);
+        const commit = (): void => void (this.loaded.scripts = read === feed.catalog);
+        await this.host.adopt(this, { commit });
       }
-      this.loaded.scripts = true;
       this.host.publish();
     };
     this.scriptsBeingRead ??= readAll()

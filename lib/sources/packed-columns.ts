@@ -1,6 +1,7 @@
 import type { Instant } from '../model/time';
 import { wallToInstant } from '../schedule/zone-offsets';
 import type { Database } from './database';
+import { text } from './sql';
 
 // A driver's cost is for each cell, and history has tens of millions of them. So the database joins a
 // row's integers into one JSON array, which is read in a third of the time.
@@ -37,4 +38,21 @@ export function packed({ engine }: Database, cells: (string | string[])[]): stri
   const parts = cells.flatMap((cell, index) => [index === 0 ? `'['` : `','`, cell].flat());
   parts.push(`']'`);
   return engine === 'sqlite' ? parts.join(' || ') : `CONCAT(${parts.join(', ')})`;
+}
+
+/** The `packed` cells of some thousands of rows, in any order. They come as one cell, quicker still. */
+export async function packedRows<Cells>(
+  db: Database,
+  cells: string,
+  from: string,
+): Promise<Cells[]> {
+  const joined =
+    db.engine === 'postgresql' ? `STRING_AGG(${cells}, ',')` : `GROUP_CONCAT(${cells})`;
+  const [row] = await db.query(`SELECT COUNT(*) AS total, ${joined} AS page FROM ${from}`);
+  const page = text(row?.page);
+  const rows = page.endsWith(']') ? (JSON.parse(`[${page}]`) as Cells[]) : [];
+  // MySQL cuts a long result short without an error, should a proxy drop the session's limit.
+  if (rows.length !== Number(row?.total))
+    throw new Error('A result was cut short. Set group_concat_max_len to 1048576 or more.');
+  return rows;
 }

@@ -1,6 +1,6 @@
 import type { Activity } from '../model/activity';
 import type { Catalog, Project, Task, Workflow } from '../model/catalog';
-import { entryOf } from '../model/collections';
+import { entryOf, extended } from '../model/collections';
 import type { Commander, Order } from './commander';
 import type { Source } from './source';
 
@@ -35,13 +35,17 @@ function catalogPrefixer(id: string): (catalog: Catalog) => Catalog {
     ),
   }));
   const tasks = remembered<Task[]>((all) => all.map(task));
-  const workflow = remembered<Workflow>((it) => ({
-    ...it,
-    code: prefix + it.code,
-    project: project(it.project),
-    tasks: tasks(it.tasks),
-    startedBy: it.startedBy?.map((each) => ({ ...each, workflowCode: prefix + each.workflowCode })),
-  }));
+  const workflow = remembered<Workflow>((it) =>
+    extended(it, {
+      code: prefix + it.code,
+      project: project(it.project),
+      tasks: tasks(it.tasks),
+      startedBy: it.startedBy?.map((each) => ({
+        ...each,
+        workflowCode: prefix + each.workflowCode,
+      })),
+    }),
+  );
   return remembered<Catalog>((it) => ({
     projects: it.projects.map(project),
     workflows: new Map([...it.workflows.values()].map(workflow).map((each) => [each.code, each])),
@@ -63,7 +67,6 @@ export function prefixed(source: Source, id: string | null): Source {
   const activity = (it: Activity): Activity => ({
     ...it,
     instances: it.instances.map(outward),
-    attempts: it.attempts.map(outward),
   });
   const commander = (plain: Commander): Commander => ({
     inspect: (order: Order) => plain.inspect(inward(order)),

@@ -29,16 +29,22 @@ export function timeLiteral(zone: string, instant: Instant): string {
   return `'${wallTime(zone, instant)}'`;
 }
 
-/** Runs `statement` for a few thousand ids at a time, giving it their parenthesised list. */
+/** Parenthesised lists of a few thousand ids each. */
+export function idLists(ids: Iterable<number | string>): string[] {
+  const integers = [...new Set(ids)].map((id) => BigInt(id));
+  const lists: string[] = [];
+  for (let start = 0; start < integers.length; start += IDS_PER_QUERY)
+    lists.push(`(${integers.slice(start, start + IDS_PER_QUERY)})`);
+  return lists;
+}
+
+/** Runs `statement` for each of the `idLists`. */
 export async function queryByIds(
   db: Database,
   ids: Iterable<number | string>,
   statement: (list: string) => string,
 ): Promise<Row[]> {
-  const integers = [...new Set(ids)].map((id) => BigInt(id));
   const pages: Row[][] = [];
-  for (let start = 0; start < integers.length; start += IDS_PER_QUERY) {
-    pages.push(await db.query(statement(`(${integers.slice(start, start + IDS_PER_QUERY)})`)));
-  }
+  for (const list of idLists(ids)) pages.push(await db.query(statement(list)));
   return pages.flat();
 }

@@ -1,7 +1,8 @@
 import { applyCommand, type StepVerb } from '../plan/commands';
 import { adviceFor, outcomeOf, progressOf, tallyOf } from '../plan/progress';
 import { redraft, withAdditions } from '../plan/redraft';
-import { reviewSteps } from '../plan/review';
+import { atOnce } from '../model/work';
+import { Comparison } from '../plan/review';
 import type { LogEntry, Outlook, SavedStep, StepState } from '../plan/room-types';
 import type { PlanScope } from '../plan/types';
 import { at, World } from './world';
@@ -38,12 +39,8 @@ export class WorkedPlan {
 
   review(time?: string): this {
     if (time) this.world.now = at(time);
-    const { states, entries } = reviewSteps(
-      this.steps,
-      this.states,
-      this.world.snapshot(),
-      this.redraft().current,
-    );
+    const comparison = new Comparison(this.steps, this.world.snapshot(), this.redraft().current);
+    const { states, entries } = atOnce(comparison.changeOf(this.states));
     states.forEach((state, id) => this.states.set(id, state));
     this.log.push(...entries);
     return this;

@@ -7,12 +7,13 @@ import { takeSnapshot } from '../day/snapshot';
 import type { Lack, Snapshot } from '../day/types';
 import { buildGraph } from '../graph/build';
 import type { DayRange, Lineage, TableWrite } from '../lineage/types';
-import type { Pending, Trigger, WorkflowAttempt } from '../model/activity';
+import type { Pending, Trigger } from '../model/activity';
 import type { Catalog, Dependency, Project, Task, Workflow } from '../model/catalog';
 import { entryOf } from '../model/collections';
 import { NO_DECISIONS, type Decisions } from '../model/decisions';
-import { isFinished, type Instance, type State } from '../model/run';
+import { isFinished, type Instance, type State, type TaskAttempt } from '../model/run';
 import { addDays, DAY, daySpan, MINUTE, SECOND, type Instant, type Span } from '../model/time';
+import { atOnce } from '../model/work';
 import { draftPlan } from '../plan/draft';
 import type { PlanDraft, PlanScope } from '../plan/types';
 import { firings, parseQuartz } from '../schedule/quartz';
@@ -158,11 +159,8 @@ export class World {
     const seen = { now, readAt: now, knownUntil, zone: ZONE, historyFrom: 0, grace };
     const index = new RunIndex(history, { ...seen, scheduler, lacks, catalog, schedules, pending });
     const lineageOf = (task: Task): Lineage | null => this.lineages.get(task) ?? null;
-    return takeSnapshot(new JointIndex([index], catalog), {
-      graph: buildGraph(catalog, lineageOf, decisions),
-      decisions,
-      lineageOf,
-    });
+    const graph = atOnce(buildGraph(catalog, lineageOf, decisions));
+    return atOnce(takeSnapshot(new JointIndex([index], catalog), { graph, decisions, lineageOf }));
   }
 
   plan(scope: Partial<PlanScope> = {}): PlanDraft {
@@ -240,9 +238,9 @@ export class World {
     return history;
   }
 
-  private attempts(instance: Instance, told: RunSpec['tasks']): Omit<WorkflowAttempt, 'id'>[] {
+  private attempts(instance: Instance, told: RunSpec['tasks']): Omit<TaskAttempt, 'id'>[] {
     const { id: instanceId, workflowCode, state, startedAt, endedAt } = instance;
-    const common = { instanceId, workflowCode, current: true };
+    const common = { instanceId, current: true };
     if (told) {
       return Object.entries(told).map(([name, [state, start, end]]) => ({
         ...{ ...common, state, taskCode: `${workflowCode}/${name}` },

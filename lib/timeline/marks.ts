@@ -1,4 +1,5 @@
 import type { Finding } from '../day/types';
+import { extended } from '../model/collections';
 import { runId, type Run } from '../model/run';
 import type { Instant, Span } from '../model/time';
 import { isTrouble, kindOf, KINDS, type Kind } from './kinds';
@@ -41,7 +42,7 @@ function piecesOf(run: Run, finding: Finding | undefined, now: Instant, pixel: n
   const to = Math.max(endedAt ?? now, startedAt);
   const bar: Piece = { kind, superseded, run, hollow: false, from: startedAt, to };
   const onTime = Math.abs(startedAt - run.at) <= (leastPixels(kind) + GAP_PIXELS) * pixel;
-  return onTime ? [bar] : [{ ...slot, startedAt }, bar];
+  return onTime ? [bar] : [{ startedAt, ...slot }, bar];
 }
 
 /** Only pieces in one lane merge. */
@@ -83,7 +84,7 @@ export function marksOf(
       open.mark.logicalDate &&= undefined;
       open.reach = Math.max(open.reach, reach);
     } else {
-      const mark: Mark = { ...piece, count: 1, run: runId(piece.run) };
+      const mark: Mark = extended(piece, { count: 1, run: runId(piece.run) });
       if (logicalDateOf) mark.logicalDate = logicalDateOf(piece.run);
       marks.push(mark);
       latest.set(lane, { mark, reach });

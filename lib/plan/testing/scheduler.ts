@@ -1,7 +1,7 @@
 import TinyQueue from 'tinyqueue';
-import type { Activity, WorkflowAttempt } from '../../model/activity';
+import type { Activity } from '../../model/activity';
 import { entryOf } from '../../model/collections';
-import { isFinished, type Instance, type State } from '../../model/run';
+import { isFinished, type Instance, type State, type TaskAttempt } from '../../model/run';
 import { SECOND, type Instant } from '../../model/time';
 import type { Random } from '../../sources/dolphinscheduler/demo/random';
 import { Data, type Reading } from './data';
@@ -13,7 +13,7 @@ export interface Execution {
   slot: Instant;
   tasks: Work[];
   instance: Instance;
-  attempts: Map<Work, WorkflowAttempt>;
+  attempts: Map<Work, TaskAttempt>;
   /** Tasks whose latest attempt read input that was not whole, or loaded nothing. */
   spoiled: Set<Work>;
   child: Execution | null;
@@ -46,7 +46,7 @@ export class Scheduler {
   private readonly waiting = new Set<() => boolean>();
   private readonly changed = {
     instances: new Set<Instance>(),
-    attempts: new Set<WorkflowAttempt>(),
+    attempts: new Set<TaskAttempt>(),
   };
   private readonly since: Instant;
   private lastId = 0;
@@ -115,7 +115,7 @@ export class Scheduler {
     child.attempts.clear();
   }
 
-  private replace(attempt: WorkflowAttempt): void {
+  private replace(attempt: TaskAttempt): void {
     attempt.current = false;
     this.changed.attempts.add(attempt);
   }
@@ -163,8 +163,8 @@ export class Scheduler {
 
   private begin(execution: Execution, task: Work): void {
     const { id: instanceId, workflowCode } = execution.instance;
-    const attempt: WorkflowAttempt = {
-      ...{ id: ++this.lastId, instanceId, workflowCode, taskCode: `${workflowCode}/${task.name}` },
+    const attempt: TaskAttempt = {
+      ...{ id: ++this.lastId, instanceId, taskCode: `${workflowCode}/${task.name}` },
       ...{ state: 'running', current: true, startedAt: this.now, endedAt: null },
     };
     execution.attempts.set(task, attempt);

@@ -58,7 +58,7 @@ export async function savePlan(
   const draft = draftPlan(snapshot, scope);
   if (draft.steps.length > MAX_STEPS) return null;
   const at = around.now();
-  const steps = draft.steps.map((step, position) => ({ ...step, position, addedAt: at }));
+  const steps = draft.steps.map((step, position) => ({ position, addedAt: at, ...step }));
   const states = new Map(steps.map((step) => [step.id, withChecks(step, {}, snapshot)]));
   const plan: Plan = {
     id: randomBytes(6).toString('hex'),

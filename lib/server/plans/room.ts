@@ -1,14 +1,17 @@
+import pLimit from 'p-limit';
 import type { Snapshot } from '../../day/types';
 import { scopeOf } from '../../executor/dispatch';
 import { MINUTE, type Instant } from '../../model/time';
+import { atOnce, type Work } from '../../model/work';
 import { withoutEarlierScheduler } from '../../plan/execution-changes';
 import { logTail } from '../../plan/plan-data';
-import { redraft, withAddedEdges, type Redraft } from '../../plan/redraft';
-import { reviewSteps } from '../../plan/review';
+import { redraft, redrafting, withAddedEdges, type Redraft } from '../../plan/redraft';
+import { Comparison } from '../../plan/review';
 import type { Outlook, PlanChange, PlanUpdate, PlanWatch, StepRow } from '../../plan/room-types';
 import type { Store } from '../../store/store';
 import { log } from '../log';
 import type { Monitor } from '../monitor';
+import { inSlices } from '../slices';
 import { tellAdvance, tellReview } from './hooks';
 import type { Ledger } from './ledger';
 import { outlookOf, rowOf } from './rows';
@@ -50,12 +53,17 @@ interface Review extends Judgement {
   overruled: boolean;
 }
 
+interface Compared extends Pick<Review, 'drafted' | 'stepsRevision'> {
+  comparison: Comparison;
+}
+
 /** JSON, made once for all viewers. */
 type Listener = (event: 'update' | 'watch', json: string) => void;
 
 /** A plan that people are working on: compared with each new snapshot, and told to its viewers. */
 export class Room {
   private readonly listeners = new Set<Listener>();
+  private readonly inTurn = pLimit(1);
   private readonly stopFollowing: () => void;
   private readonly timer: NodeJS.Timeout;
   private usedAt = performance.now();
@@ -141,7 +149,11 @@ export class Room {
   }
 
   /** Compares the plan with the latest snapshot, unless that has been done and `again` is false. */
-  async review(again = false): Promise<void> {
+  review(again = false): Promise<void> {
+    return this.inTurn(() => this.reviewLatest(again));
+  }
+
+  private async reviewLatest(again: boolean): Promise<void> {
     const { ledger, around } = this;
     try {
       // Until lineage is read, a run that is still stale would pass as sound.
@@ -154,7 +166,7 @@ export class Room {
       await this.forgetEarlierScheduler();
       await this.takeInAddedEdges(snapshot);
       await this.reviewWith(snapshot, skipsRevision, again);
-      if (ledger.skipsRevision !== skipsRevision) return await this.review(true);
+      if (ledger.skipsRevision !== skipsRevision) return await this.reviewLatest(true);
       tellReview(this);
     } catch (error) {
       this.setOutlook(null);
@@ -182,6 +194,8 @@ export class Room {
   private async takeInAddedEdges(snapshot: Snapshot): Promise<void> {
     const { ledger } = this;
     if (snapshot.graph === this.reviewed?.snapshot.graph) return;
+    // Drafted ahead, so that no tick waits for it.
+    await inSlices(redrafting(snapshot, ledger.plan.details.scope, ledger.steps));
     await ledger.change(() => {
       const { current } = redraft(snapshot, ledger.plan.details.scope, ledger.steps);
       const steps = withAddedEdges(ledger.steps, current, snapshot);
@@ -189,21 +203,45 @@ export class Room {
     });
   }
 
-  private reviewWith(snapshot: Snapshot, skipsRevision: number, again: boolean): Promise<void> {
+  private hasReviewed(snapshot: Snapshot): boolean {
+    const { reviewed, ledger } = this;
+    return (
+      reviewed?.snapshot === snapshot &&
+      reviewed.stepsRevision === ledger.stepsRevision &&
+      reviewed.judgedAt === ledger.plan.details.judgedAt
+    );
+  }
+
+  /** The plan as it is now beside a snapshot, with all the slow work done. */
+  private *compare(snapshot: Snapshot): Work<Compared> {
+    const { monitor } = this.around;
+    const { plan, steps, states, stepsRevision } = this.ledger;
+    const drafted = yield* redrafting(snapshot, plan.details.scope, steps);
+    const unread = (code: string): boolean => Boolean(monitor.statusOf(code)?.problem);
+    const comparison = new Comparison(steps, snapshot, drafted.current, unread);
+    yield* comparison.changeOf(states);
+    return { drafted, comparison, stepsRevision };
+  }
+
+  private async reviewWith(
+    snapshot: Snapshot,
+    skipsRevision: number,
+    again: boolean,
+  ): Promise<void> {
     const { ledger, around } = this;
-    let attempts = 0;
-    return ledger.change(() => {
+    let due = again || !this.hasReviewed(snapshot);
+    // Outside the ledger's turn, so that no tick waits for it.
+    let compared = due ? await inSlices(this.compare(snapshot)) : null;
+    await ledger.change(() => {
       const { plan, steps, states, stepsRevision } = ledger;
-      const { scope, judgedAt, closed } = plan.details;
+      const { judgedAt, closed } = plan.details;
       // A snapshot from before a skip would blame the runs below the skipped step.
       if (closed || ledger.skipsRevision !== skipsRevision) return null;
-      const { reviewed } = this;
-      const same = reviewed?.snapshot === snapshot && reviewed.stepsRevision === stepsRevision;
-      if (same && reviewed.judgedAt === judgedAt && !again && attempts === 0) return null;
-      attempts += 1;
-      const drafted = same ? reviewed.drafted : redraft(snapshot, scope, steps);
-      const unread = (code: string): boolean => Boolean(around.monitor.statusOf(code)?.problem);
-      const change = reviewSteps(steps, states, snapshot, drafted.current, unread);
+      due ||= !this.hasReviewed(snapshot);
+      if (!due) return null;
+      if (compared?.stepsRevision !== stepsRevision) compared = atOnce(this.compare(snapshot));
+      const { drafted, comparison } = compared;
+      const change = atOnce(comparison.changeOf(states));
       // Viewers hear of additions before the verdicts, so that no "all clear" shows in between.
       const after = { steps, states: new Map([...states, ...change.states]) };
       this.setOutlook(outlookOf(around.monitor, snapshot, after, drafted));

@@ -4,7 +4,7 @@ import { HOUR, MINUTE, SECOND, type Instant, type Span } from '../../model/time'
 import { readAttempts } from './attempts';
 import type { CatalogReader } from './catalog';
 import { instanceOf, readRuns, type RunRow } from './run-rows';
-import { codeOf, instantOf, seconds, times, type Connection } from './schema';
+import { instantOf, seconds, times, type Connection } from './schema';
 
 const PAGE_ROWS = 2000;
 /** No index tells of a clear, so the update times of at most this many of the newest runs are compared. */
@@ -115,8 +115,7 @@ export class ActivityReader {
       const attempts = byRun.get(run.id) ?? [];
       const first = attempts.find(({ current }) => current)?.startedAt ?? Infinity;
       activity.instances.push(instanceOf(run, this.catalog.dags.get(run.dagId), first));
-      const workflowCode = codeOf(run.dagId);
-      for (const attempt of attempts) activity.attempts.push({ ...attempt, workflowCode });
+      activity.attempts.push(...attempts);
     }
     return { ...activity, renumbered: withAttempts };
   }

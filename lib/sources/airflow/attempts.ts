@@ -38,7 +38,10 @@ function merged(rows: Row[], current: boolean): Attempt[] {
   const ends = started.flatMap((row) => instantOf(row.ended) ?? []);
   return [
     {
-      ...{ instanceId: Number(ran[0].run), taskCode: text(ran[0].task_id), state, current },
+      instanceId: Number(ran[0].run),
+      taskCode: text(ran[0].task_id),
+      state,
+      current,
       startedAt: starts.length > 0 ? Math.min(...starts) : null,
       endedAt: isFinished(state) && ends.length > 0 ? Math.max(...ends) : null,
     },
@@ -80,7 +83,7 @@ export async function readAttempts(
   return new Map(
     [...groupBy(attempts, ({ instanceId }) => instanceId)].map(([runId, own]) => [
       runId,
-      own.sort(oldestFirst).map((attempt, index) => ({ ...attempt, id: index + 1 })),
+      own.sort(oldestFirst).map((attempt, index) => ({ id: index + 1, ...attempt })),
     ]),
   );
 }

@@ -57,7 +57,12 @@ function workflowOf(row: DagRow, dag: Dag | undefined, startedBy: Starter[]): Wo
   const { tasks = [], problems = [], catchUp = false } = dag?.definition ?? {};
   const fault = row.importError ? 'import-error' : dag?.definition ? null : 'unknown-timetable';
   return {
-    ...{ code: codeOf(dagId), name: dagId, description, owner, project: PROJECT, tasks },
+    code: codeOf(dagId),
+    name: dagId,
+    description,
+    owner,
+    project: PROJECT,
+    tasks,
     // A clear runs the DAG's present code, so there are no older versions to tell of.
     ...{ version: 1, online: !paused, parameters: {}, dag: { catchUp, maxActiveRuns } },
     overlap: maxActiveRuns === 1 ? 'wait' : 'parallel',
@@ -117,7 +122,9 @@ export class CatalogReader {
       const definition =
         serialized && definitionOf(dagId, serialized, !this.connection.is3, this.connections);
       const dag: Dag = {
-        ...{ hash, definition, schedule: definition?.schedule ?? null },
+        hash,
+        definition,
+        schedule: definition?.schedule ?? null,
         firstRun: instantOf(row.first_run),
         changedAt: Math.max(writtenAt, this.pauses?.get(dagId) ?? 0),
       };

@@ -66,7 +66,12 @@ export function definitionOf(
   );
 
   const tasks = [...operators].map(([code, operator]): Task => ({
-    ...{ code, name: code, enabled: true, calls: null, parameters: {}, outputs: [] },
+    code,
+    name: code,
+    enabled: true,
+    calls: null,
+    parameters: {},
+    outputs: [],
     type: text(operator._operator_name) || operatorOf(operator),
     after: arrowsInto.get(code)?.map(({ from }) => from) ?? [],
     waitsFor:
@@ -80,7 +85,9 @@ export function definitionOf(
     ].map((key) => ({ key, taskCode })),
   );
   return {
-    ...{ ...timing, tasks, sent },
+    ...timing,
+    tasks,
+    sent,
     awaited: [{ key: `dag ${dagId}`, asset: null, alone: true }, ...awaitedIn(assets, true)],
     catchUp: dag.catchup ?? catchUpByDefault,
     usesInterval: tasks.some(({ scripts }) =>

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { runId } from '../../model/run';
 import { DAY, MINUTE } from '../../model/time';
 import { stepDates } from '../../plan/step-dates';
-import { verifySteps } from '../../plan/verify';
+import { verifier } from '../../plan/verify';
 import { testEngines } from '../../testing/databases';
 import { delayOfDag } from '../../timeline/dag-delay';
 import { runDetail } from '../../timeline/run-detail';
@@ -56,8 +56,8 @@ describe.each(cases)('rows recorded from Airflow %s, on %s', (version, engine) =
 
     await watcher.refresh(await site.replay('repaired'));
     expected.expectRepaired(watcher.snapshot);
-    const verdicts = verifySteps(steps, new Map(), watcher.snapshot, new Map());
-    expect(steps.map(({ id }) => verdicts.get(id)?.kind)).toEqual(
+    const verdictOn = verifier(steps, watcher.snapshot, new Map());
+    expect(steps.map((step) => verdictOn(step, {})?.kind)).toEqual(
       steps.map(({ action }) => (action === 'wait' ? 'superseded' : 'verified')),
     );
     // Following the changes ends where reading afresh does.

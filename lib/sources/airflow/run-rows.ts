@@ -45,7 +45,10 @@ export async function readRuns({ db, logical }: Connection, where: string): Prom
     const startedAt = instantOf(row.started) ?? instantOf(row.dated) ?? 0;
     const finished = state === 'succeeded' || state === 'failed';
     return {
-      ...{ id: Number(row.id), state, startedAt, clears: Number(row.clear_number) },
+      id: Number(row.id),
+      state,
+      startedAt,
+      clears: Number(row.clear_number),
       ...{ dagId: text(row.dag_id), runId: text(row.run_id), type: text(row.run_type) },
       logicalDate: instantOf(row.dated),
       intervalEnd: instantOf(row.due),
@@ -75,7 +78,13 @@ export function instanceOf(run: RunRow, dag: Dag | undefined, firstTaskStart: In
   const scheduleTime = slotOf(run, dag);
   const otherInterval = scheduleTime !== null && run.intervalEnd !== scheduleTime;
   return {
-    ...{ id, state, endedAt, scheduleTime, version: 1, whole: true, runTimes: clears + 1 },
+    id,
+    state,
+    endedAt,
+    scheduleTime,
+    version: 1,
+    whole: true,
+    runTimes: clears + 1,
     workflowCode: codeOf(run.dagId),
     origin: originOf(run),
     ownParameters: otherInterval && dag?.definition?.usesInterval,

@@ -24,7 +24,10 @@ function instanceOf({ execution, match }: Matched): Instance {
   const { workflowCode, version, state, endedAt } = execution;
   const { origin, whole, ownParameters, scheduleTime, slotGuessed } = match;
   return {
-    ...{ workflowCode, version, state, endedAt },
+    workflowCode,
+    version,
+    state,
+    endedAt,
     ...{ origin, whole, ownParameters, scheduleTime, slotGuessed },
     id: match.instanceId,
     startedAt: startOf(execution, match),

@@ -1,5 +1,5 @@
-import type { WorkflowAttempt } from '../../model/activity';
 import { entryOf } from '../../model/collections';
+import type { TaskAttempt } from '../../model/run';
 import type { Flow } from './catalog';
 import { hasEnded } from './codes';
 import type { Execution, JobRow } from './execution-rows';
@@ -38,7 +38,7 @@ export function attemptsOf(
   execution: Execution,
   { instanceId, earlier, kept }: Chain,
   rowsByExecution: ReadonlyMap<number, JobRow[]>,
-): (WorkflowAttempt & { executionId: number })[] {
+): (TaskAttempt & { executionId: number })[] {
   const rows = [...earlier, execution.id].flatMap((id) => rowsByExecution.get(id) ?? []);
   const codes = rows.map((row) => taskCodeOf(flow, row));
   const counting = new Map<string, JobRow>();
@@ -51,8 +51,11 @@ export function attemptsOf(
     // An executor that dies leaves its jobs' rows running.
     const over = executionId !== execution.id || hasEnded(execution.state);
     return {
-      ...{ id: index + 1, instanceId, executionId, startedAt, endedAt },
-      workflowCode: execution.workflowCode,
+      id: index + 1,
+      instanceId,
+      executionId,
+      startedAt,
+      endedAt,
       taskCode: codes[index]!,
       state: over && !hasEnded(row.state) ? 'failed' : row.state,
       current: counting.get(codes[index]!) === row,

@@ -85,7 +85,9 @@ export class CatalogReader {
         const row = byId.get(id)!;
         const nodes = [...files.flows.values()].flatMap((flow) => flow?.nodes ?? []);
         this.uploads.set(id, {
-          ...{ stamp: stampOf(row), checksum: checksums.get(id), files },
+          stamp: stampOf(row),
+          checksum: checksums.get(id),
+          files,
           version: Number(row.version),
           project: { code: String(id), name: text(row.name), parameters: {} },
           embedded: new Set(nodes.flatMap((node) => node.embeddedFlowId ?? [])),
@@ -132,7 +134,12 @@ export class CatalogReader {
     // Skipping stops nothing that runs: the new start is refused, and the commander waits its turn.
     const inTurn = runsAlone(options) || options.concurrentOption === 'pipeline';
     const workflow: Workflow = {
-      ...{ project, version, online, name: flowId, description: '', parameters: {} },
+      project,
+      version,
+      online,
+      name: flowId,
+      description: '',
+      parameters: {},
       code: flowCode(projectId, flowId),
       owner: trigger?.submitUser,
       overlap: inTurn ? 'wait' : 'parallel',

@@ -41,7 +41,10 @@ function executionOf(row: Row): Execution {
   const [projectId, state] = [Number(row.project_id), stateOf(row.status)];
   const source = text(row.execution_source);
   return {
-    ...{ id: Number(row.exec_id), projectId, state, version: Number(row.version) },
+    id: Number(row.exec_id),
+    projectId,
+    state,
+    version: Number(row.version),
     workflowCode: flowCode(projectId, text(row.flow_id)),
     submitUser: text(row.submit_user),
     submittedAt: timeOf(row.submit_time) ?? timeOf(row.update_time) ?? 0,

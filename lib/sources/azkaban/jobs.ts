@@ -99,7 +99,14 @@ export function jobsOf(files: ProjectFiles, flowId: string, context: JobContext)
       const scripts = scriptsOf(type, properties, own);
       const code = ownPath.join(':');
       const task: Task = {
-        ...{ code, name: code, type, scripts, after: [], waitsFor: [], calls: null, outputs: [] },
+        code,
+        name: code,
+        type,
+        scripts,
+        after: [],
+        waitsFor: [],
+        calls: null,
+        outputs: [],
         enabled: !isDisabled(context.disabled, ownPath),
         parameters: parametersUsed(
           scripts.map(({ text }) => text),

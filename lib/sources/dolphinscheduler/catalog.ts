@@ -179,8 +179,8 @@ export class CatalogReader {
       const online = Number(row.online) === 1;
       const own = schedules.get(code) ?? [];
       const workflow: Workflow = {
-        ...body,
         code,
+        ...body,
         name: text(row.name),
         description: text(row.description),
         owner: users.get(text(row.owner)),

@@ -1,8 +1,9 @@
 import type { Activity, Watch } from '../../model/activity';
 import type { Catalog } from '../../model/catalog';
+import type { TaskAttempt } from '../../model/run';
 import type { Row } from '../database';
-import { queryByIds } from '../sql';
-import { attemptOf, instanceOf, newestId, selectAttempts, selectInstances } from './instance-rows';
+import { idLists, queryByIds } from '../sql';
+import { attemptPages, instanceOf, newestId, readAttempts, selectInstances } from './instance-rows';
 import type { Connection } from './schema';
 
 /** Rows can commit out of id order, so each refresh starts from the newest id of a few refreshes ago. */
@@ -63,17 +64,18 @@ export class ChangeReader {
 
     // After the instances, so that a finished instance never comes with unfinished tasks.
     const known = instances.flatMap(watch.attemptIdsOf).filter((id) => id <= since.attempt);
-    const attempts = hasAttempts
-      ? [
-          ...(await queryByIds(db, known, (list) => selectAttempts(connection, `t.id IN ${list}`))),
-          ...(await db.query(selectAttempts(connection, `t.id > ${since.attempt}`))),
-        ].map((row) => attemptOf(row, zone))
-      : [];
+    const pages: TaskAttempt[][] = [];
+    if (hasAttempts) {
+      for (const list of idLists(known))
+        pages.push(await readAttempts(connection, `id IN ${list}`));
+      const added = { after: since.attempt, last: await newestId(connection, tables.attempt) };
+      for await (const page of attemptPages(connection, added)) pages.push(page);
+    }
 
     this.cursors.push(newest);
     if (this.cursors.length > OVERLAPPING_REFRESHES) this.cursors.shift();
     const found = new Set(instances.map(({ id }) => id));
     const deletedInstanceIds = watch.instanceIds.filter((id) => !found.has(id));
-    return { instances, attempts, deletedInstanceIds };
+    return { instances, attempts: pages.flat(), deletedInstanceIds };
   }
 }

@@ -3,11 +3,9 @@ import type { Catalog } from '../../model/catalog';
 import type { Instance } from '../../model/run';
 import { DAY, HOUR, type Instant, type Span } from '../../model/time';
 import { asText, instantIn, timeLiteral } from '../sql';
-import { attemptOf, instanceOf, newestId, selectAttempts, selectInstances } from './instance-rows';
+import { attemptPages, instanceOf, newestId, PAGE_ROWS, selectInstances } from './instance-rows';
 import type { Connection } from './schema';
 
-/** Small enough that turning a page into objects does not hold up the pages being served. */
-const PAGE_ROWS = 8000;
 /** A later page would end in a year that has five digits. */
 const LAST_DAY = Date.UTC(9999, 0);
 const NOTHING: Activity = { instances: [], attempts: [], deletedInstanceIds: [] };
@@ -57,7 +55,7 @@ async function* instancePages(
     yield instances;
     if (end > LAST_DAY) return;
     [start, found] = [end, instances.length];
-    if (found > PAGE_ROWS) length = Math.max(HOUR / 4, length / 2);
+    if (found > PAGE_ROWS) length = Math.max(HOUR / 16, length / 2);
     else if (found < PAGE_ROWS / 4) length = Math.min(7 * DAY, length * 2);
   }
 }
@@ -83,7 +81,7 @@ export async function* readHistory(
   span: Span,
   options: { attempts: boolean },
 ): AsyncIterable<Activity> {
-  const { db, tables, flow, zone, lacks } = connection;
+  const { tables, flow, lacks } = connection;
   if (lacks.includes('instances')) return;
   let [lowest, highest] = [Infinity, -Infinity];
   for await (const instances of instancePages(connection, catalog, span)) {
@@ -93,19 +91,9 @@ export async function* readHistory(
   }
   if (!options.attempts || lacks.includes('task-instances') || lowest > highest) return;
 
-  const newest = await newestId(connection, tables.attempt);
-  let after = await lastAttemptIdBefore(connection, span.from - HOUR);
-  for (let found = 0; after < newest;) {
-    // Ids can have wide gaps. Asking only after an empty page lets the next be read while one is stored.
-    const [next] = found
-      ? [{ id: after + 1 }]
-      : await db.query(`SELECT MIN(id) AS id FROM ${tables.attempt} WHERE id > ${after}`);
-    const first = Number(next?.id ?? newest);
-    after = first + PAGE_ROWS;
-    const where = `t.id BETWEEN ${first} AND ${after}
-      AND t.${flow}_instance_id + 0 BETWEEN ${lowest} AND ${highest}`;
-    const rows = await db.query(selectAttempts(connection, where));
-    found = rows.length;
-    yield { ...NOTHING, attempts: rows.map((row) => attemptOf(row, zone)) };
-  }
+  const last = await newestId(connection, tables.attempt);
+  const after = await lastAttemptIdBefore(connection, span.from - HOUR);
+  const owned = `${flow}_instance_id + 0 BETWEEN ${lowest} AND ${highest}`;
+  for await (const attempts of attemptPages(connection, { after, last }, owned))
+    yield { ...NOTHING, attempts };
 }

@@ -1,12 +1,14 @@
-import type { WorkflowAttempt } from '../../model/activity';
 import type { Catalog } from '../../model/catalog';
-import { isFinished, ORIGINS, type Instance } from '../../model/run';
+import { isFinished, ORIGINS, type Instance, type TaskAttempt } from '../../model/run';
 import type { Row } from '../database';
-import { code, instantOfWall, integer, packed, wallSeconds } from '../packed-columns';
+import { code, instantOfWall, integer, packed, packedRows, wallSeconds } from '../packed-columns';
 import { text } from '../sql';
 import { COMMAND, stateOf } from './codes';
 import type { Connection } from './schema';
 import { startOptions } from './start-options';
+
+/** Small enough that turning a page into objects does not hold up the pages being served. */
+export const PAGE_ROWS = 4000;
 
 /** Dry runs and test runs touch no real data. */
 function isReal(connection: Pick<Connection, 'has'>): string {
@@ -94,39 +96,35 @@ export function instanceOf(row: Row, zone: string, catalog: Catalog): Instance {
   };
 }
 
-export function selectAttempts({ db, tables, flow }: Connection, where: string): string {
+type AttemptCells = [number, number, string, number, number, number, number];
+
+/** At most `PAGE_ROWS` rows may meet the condition. */
+export async function readAttempts(
+  { db, tables, flow, zone }: Connection,
+  where: string,
+): Promise<TaskAttempt[]> {
   const cells = packed(db, [
-    't.id',
-    'i.id',
-    code(`i.${flow}_definition_code`),
-    code('t.task_code'),
-    integer('t.state'),
-    integer('t.flag', 1),
-    wallSeconds(db, 't.start_time'),
-    wallSeconds(db, 't.end_time'),
+    'id',
+    integer(`${flow}_instance_id`),
+    code('task_code'),
+    integer('state'),
+    integer('flag', 1),
+    wallSeconds(db, 'start_time'),
+    wallSeconds(db, 'end_time'),
   ]);
-  return `SELECT ${cells} AS cells
-    FROM ${tables.attempt} t JOIN ${tables.instance} i ON i.id = t.${flow}_instance_id
-    WHERE ${where}`;
-}
-
-type AttemptCells = [number, number, string, string, number, number, number, number];
-
-export function attemptOf(row: Row, zone: string): WorkflowAttempt {
-  const [id, instanceId, workflowCode, taskCode, stateCode, flag, started, ended] = JSON.parse(
-    text(row.cells),
-  ) as AttemptCells;
-  const state = stateOf(stateCode);
-  return {
-    id,
-    instanceId,
-    workflowCode,
-    taskCode,
-    state,
-    current: flag === 1,
-    startedAt: instantOfWall(zone, started),
-    endedAt: isFinished(state) ? instantOfWall(zone, ended) : null,
-  };
+  const rows = await packedRows<AttemptCells>(db, cells, `${tables.attempt} WHERE ${where}`);
+  return rows.map(([id, instanceId, taskCode, stateCode, flag, started, ended]) => {
+    const state = stateOf(stateCode);
+    return {
+      id,
+      instanceId,
+      taskCode,
+      state,
+      current: flag === 1,
+      startedAt: instantOfWall(zone, started),
+      endedAt: isFinished(state) ? instantOfWall(zone, ended) : null,
+    };
+  });
 }
 
 export async function newestId(
@@ -135,4 +133,24 @@ export async function newestId(
 ): Promise<number> {
   const [row] = table ? await db.query(`SELECT MAX(id) AS id FROM ${table}`) : [];
   return Number(row?.id ?? 0);
+}
+
+/** The attempts with an id above `after`, up to `last`. */
+export async function* attemptPages(
+  connection: Connection,
+  { after, last }: { after: number; last: number },
+  where = '1 = 1',
+): AsyncIterable<TaskAttempt[]> {
+  const { db, tables } = connection;
+  for (let first = after + 1; first <= last;) {
+    const end = first + PAGE_ROWS;
+    const page = await readAttempts(connection, `id >= ${first} AND id < ${end} AND ${where}`);
+    yield page;
+    // Ids can have wide gaps. Asking only after an empty page lets the next be read while one is stored.
+    const [next] =
+      page.length > 0
+        ? [{ id: end }]
+        : await db.query(`SELECT MIN(id) AS id FROM ${tables.attempt} WHERE id >= ${end}`);
+    first = Number(next?.id ?? Infinity);
+  }
 }
