@@ -53,7 +53,8 @@ export async function assemble() {
   rmSync('dist', { recursive: true, force: true });
   copyApp();
   await build({
-    entryPoints: ['lib/cli/main.ts'],
+    entryPoints: ['lib/cli/main.ts', 'lib/server/lineage-worker.ts'],
+    entryNames: '[name]',
     outdir: 'dist/cli',
     ...{ bundle: true, splitting: true, format: 'esm', platform: 'node', target: 'node20' },
     // Dev dependencies are bundled, and those written as CommonJS need a `require`.

@@ -37,9 +37,10 @@ export function Timeline({
   page,
   view,
   folded,
+  kinds,
   changeView,
   changeViewport,
-}: ListProps & { folded: string[] }): ReactNode {
+}: ListProps & { folded: string[]; kinds: View['kinds'] }): ReactNode {
   const t = useTranslations('today');
   const { day, date } = page.overview;
   const markText = useMarkText(date);

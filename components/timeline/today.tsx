@@ -92,7 +92,7 @@ export function Today({ initial, deadlines }: TodayProps): ReactNode {
   const { now, status, connected } = useSource();
   const givenDate = useSearchParams().get('date');
   const [view, changeView] = useView();
-  const { page, behind, failed, folded, changeViewport, reorder } = useDay(view, initial);
+  const { page, kinds, behind, failed, folded, changeViewport, reorder } = useDay(view, initial);
   const { overview } = page;
   const today = format.date(now);
   const list = { page, view, changeView, changeViewport };
@@ -128,7 +128,7 @@ export function Today({ initial, deadlines }: TodayProps): ReactNode {
             ) : page.layout === 'table' ? (
               <ScheduleTable {...list} />
             ) : (
-              <Timeline {...list} folded={folded} />
+              <Timeline {...list} folded={folded} kinds={kinds} />
             )}
           </div>
         </section>

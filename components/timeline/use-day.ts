@@ -10,6 +10,8 @@ export type ChangeViewport = (change: Partial<Omit<Viewport, 'rankedAt'>>) => vo
 
 interface Day {
   page: LoadedDay;
+  /** The status filter that the page is for. Dimming the old rows for a new one would only hold it up. */
+  kinds: View['kinds'];
   /** The page is for other filters than those now chosen. */
   behind: boolean;
   failed: boolean;
@@ -45,14 +47,16 @@ export function useDay(view: View, initial: LoadedDay): Day {
     JSON.stringify([order, query, viewport]),
     async (previous) => {
       const rankedAt = previous.order === order ? previous.page.rankedAt : null;
-      return { order, page: await fetchDay(query, { ...viewport, rankedAt }, previous.page) };
+      const page = await fetchDay(query, { ...viewport, rankedAt }, previous.page);
+      return { order, kinds: view.kinds, page };
     },
-    { order, page: initial },
+    { order, kinds: view.kinds, page: initial },
     { snapshotAt: initial.rankedAt, fresh: initial.fresh },
   );
 
   return {
     page: data.page,
+    kinds: data.kinds,
     behind: data.order !== order,
     failed,
     folded: viewport.folded,

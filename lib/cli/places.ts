@@ -7,6 +7,8 @@ const ROOT = path.join(import.meta.dirname, '../..');
 
 export const BUILT_APP = path.join(ROOT, 'dist');
 
+export const LINEAGE_WORKER = path.join(BUILT_APP, 'cli/lineage-worker.js');
+
 /** The same from any folder. An upgrade replaces an installed package, so its data lives elsewhere. */
 export function defaultStoreUrl(): string {
   const folder = existsSync(path.join(ROOT, 'lib'))

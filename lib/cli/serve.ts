@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
 import type { RequestHandler } from 'next/dist/server/next';
 import { accessSettings } from '../server/access/access-settings';
+import { workerStarter } from '../server/lineage-thread';
 import { log } from '../server/log';
 import { parseWebhook } from '../server/notices/settings';
 import { settings } from '../server/settings';
@@ -10,7 +12,7 @@ import { onShutdown, runShutdownHooks } from '../server/shutdown';
 import { store } from '../store/store';
 import { listeningAddress, type Address } from './address';
 import { listen, type Listener } from './listener';
-import { BUILT_APP } from './places';
+import { BUILT_APP, LINEAGE_WORKER } from './places';
 
 /** The working folder stays the caller's, which is where relative paths in settings start. */
 async function loadApp({ host, port }: Address): Promise<RequestHandler> {
@@ -43,6 +45,7 @@ export async function serve(): Promise<void> {
   // On a machine with memory to spare, V8 lets a large warehouse's garbage grow to gigabytes.
   setFlagsFromString('--heap-growing-percent=25');
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
+  workerStarter().start = (workerData) => new Worker(LINEAGE_WORKER, { workerData });
 
   const address = listeningAddress(process.env);
   settings();

@@ -15,6 +15,12 @@ export function groupBy<K, V>(items: Iterable<V>, keyOf: (item: V) => K): Map<K,
   return groups;
 }
 
+export function chunked<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}
+
 /** The first index below `length` that is not `before`, given that those that are come first. */
 export function partitionPoint(length: number, before: (index: number) => boolean): number {
   let low = 0;

@@ -23,8 +23,8 @@ function isInside(root: string, file: string): boolean {
 export class ScriptsFolder {
   private readonly byName: Map<string | undefined, string[][]>;
 
-  private constructor(
-    private readonly root: string,
+  constructor(
+    readonly root: string,
     /** Size and time of change, by path from the root. */
     readonly stamps: ReadonlyMap<string, string>,
   ) {

@@ -1,34 +1,35 @@
-import { createHash } from 'node:crypto';
-import { ANALYSER_VERSION, analyseTask, loadSqlParser } from '../lineage/analyse';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { loadSqlParser } from '../lineage/analyse';
 import { Linker } from '../lineage/link';
-import { parametersUsed } from '../lineage/scheduler-parameters';
 import { workflowParameters } from '../lineage/task-parameters';
-import type { Analysis, Definitions, Lineage, Script } from '../lineage/types';
-import type { Catalog, Parameters, Task, Workflow } from '../model/catalog';
-import { entryOf } from '../model/collections';
+import type { Analysis, Definitions, Lineage } from '../lineage/types';
+import type { Catalog, Task, Workflow } from '../model/catalog';
+import { entryOf, extended } from '../model/collections';
 import { MINUTE } from '../model/time';
 import { mapped, type Work } from '../model/work';
+import { batches } from '../store/batches';
 import type { LineageCache } from '../store/lineage-cache';
 import { ScriptsFolder } from './lineage-folder';
+import {
+  isCurrent,
+  keyOf,
+  parseResult,
+  readJob,
+  type Aliases,
+  type Job,
+  type Result,
+} from './lineage-job';
+import { LineageThread, type StartWorker } from './lineage-thread';
 import { log } from './log';
 import { inSlices } from './slices';
 
 interface LineageIndexOptions {
   scriptsFolder: string | null;
-  catalogAliases: Record<string, string>;
+  catalogAliases: Aliases;
   cache: LineageCache;
-}
-
-interface Result {
-  analysis: Analysis;
-  /** Each file that was asked for, with the hash of its text; null if it was not found. */
-  files: [string, string | null][];
-}
-
-interface Job {
-  scripts: Script[];
-  parameters: Parameters;
-  accept: (result: Result) => void;
+  /** Without it, everything is read on this thread. */
+  startWorker?: StartWorker;
 }
 
 interface Entry extends Result {
@@ -36,24 +37,11 @@ interface Entry extends Result {
   inherited: string;
 }
 
-const BATCH = 500;
+/** Fewer are read before a thread has started. */
+const JOBS_WORTH_A_THREAD = 2000;
 const DEFINITION_FILE = /\.(sql|hql|ddl|q)$/i;
 const DEFINES = /\b(view|location|partitioned|(unique|primary)\s+key)\b/i;
 const DORIS_DDL = /\bdistributed\s+by\b/i;
-
-function hashOf(text: string): string {
-  return createHash('sha256').update(text).digest('base64url');
-}
-
-const NONE: never[] = [];
-
-/** Most of its lists are empty, and there is one for each of a hundred thousand tasks. */
-function parseResult(text: string): Result {
-  const { analysis, files } = JSON.parse(text) as Result;
-  for (const list of ['reads', 'writes', 'unread'] as const)
-    if (analysis[list].length === 0) analysis[list] = NONE;
-  return { analysis, files: files.length > 0 ? files : NONE };
-}
 
 function lineageOf(linker: Linker, analysis: Analysis): Lineage {
   // A job that never ends has no runs to put in order.
@@ -101,26 +89,30 @@ export class LineageIndex {
     const parametersOf = workflowParameters(catalog);
     const entries = new Map<Task, Entry>();
     const jobs: Job[] = [];
+    const owners: { task: Task; inherited: string }[] = [];
     const sort = (workflow: Workflow): void => {
       const shared = parametersOf(workflow);
       const inherited = JSON.stringify(shared);
       for (const task of workflow.tasks) {
         if (!task.enabled || task.scripts.length === 0) continue;
         const known = this.entries.get(task);
-        if (known?.inherited === inherited && (!folderChanged || this.isCurrent(known))) {
+        if (known?.inherited === inherited && (!folderChanged || isCurrent(known, this.folder))) {
           entries.set(task, known);
           continue;
         }
-        const accept = ({ analysis, files }: Result): void =>
-          void entries.set(task, { analysis, files, inherited });
-        jobs.push({ scripts: task.scripts, parameters: { ...shared, ...task.parameters }, accept });
+        owners.push({ task, inherited });
+        jobs.push({ scripts: task.scripts, parameters: extended(shared, task.parameters) });
       }
     };
     await inSlices(mapped(catalog.workflows.values(), sort));
     this.progress = { done: entries.size, total: entries.size + jobs.length };
     const changed = jobs.length > 0 || folderChanged || entries.size !== this.entries.size;
     if (changed) {
-      await this.work(jobs, () => this.progress.done++);
+      const results = await this.work(jobs, (count) => (this.progress.done += count));
+      owners.forEach(({ task, inherited }, index) => {
+        const { analysis, files } = results[index]!;
+        entries.set(task, { analysis, files, inherited });
+      });
       const lineages = await inSlices(this.linked(entries));
       for (const [task, lineage] of this.lineages)
         if (!lineages.has(task)) this.retired.set(task, lineage);
@@ -161,9 +153,6 @@ export class LineageIndex {
     });
     if (folder.sameAs(this.folder)) return false;
     this.folder = folder;
-    const found: Definitions[] = [];
-    const accept = ({ analysis }: Result): void =>
-      void (analysis.definitions && found.push(analysis.definitions));
     const jobs: Job[] = [];
     const files = [...folder.stamps.keys()].filter((each) => DEFINITION_FILE.test(each)).sort();
     const list = (file: string): void => {
@@ -171,78 +160,72 @@ export class LineageIndex {
       const engine = DORIS_DDL.test(text) || /doris|starrocks/i.test(file) ? 'doris' : 'hive';
       const dataSource = engine === 'doris' ? { name: engine, engine } : undefined;
       if (DEFINES.test(text))
-        jobs.push({ scripts: [{ taskType: 'SQL', text, dataSource }], parameters: {}, accept });
+        jobs.push({ scripts: [{ taskType: 'SQL', text, dataSource }], parameters: {} });
     };
     await inSlices(mapped(files, list));
-    await this.work(jobs);
-    this.folderDefinitions = found;
+    const results = await this.work(jobs);
+    this.folderDefinitions = results.flatMap(({ analysis }) => analysis.definitions ?? []);
     return true;
   }
 
-  private async work(jobs: Job[], afterEach?: () => void): Promise<void> {
+  /** One result for each job. Equal jobs share theirs. */
+  private async work(jobs: Job[], onProgress?: (jobs: number) => void): Promise<Result[]> {
+    const { catalogAliases: aliases, startWorker } = this.options;
+    const { folder } = this;
+    const alike = new Map<string, Job[]>();
+    const keys = await inSlices(
+      mapped(jobs, (job) => {
+        const key = keyOf(job, aliases);
+        entryOf(alike, key, () => []).push(job);
+        return key;
+      }),
+    );
+    const thread =
+      startWorker && alike.size > JOBS_WORTH_A_THREAD
+        ? new LineageThread(startWorker, { root: folder.root, stamps: folder.stamps, aliases })
+        : null;
+    const read = (keys: string[]): Promise<string[]> => {
+      const unread = keys.map((key) => alike.get(key)![0]!);
+      return (
+        thread?.read(unread) ?? inSlices(mapped(unread, (job) => readJob(job, folder, aliases)))
+      );
+    };
+    const results = new Map<string, Result>();
+    const finish = async (batch: string[]): Promise<void> => {
+      await this.fill(results, batch, read);
+      for (const key of batch) onProgress?.(alike.get(key)!.length);
+    };
+    // The thread reads one batch while this one stores the last.
+    const inTurn = pLimit(thread ? 2 : 1);
+    try {
+      await Promise.all(batches([...alike.keys()]).map((batch) => inTurn(finish, batch)));
+    } finally {
+      inTurn.clearQueue();
+      await thread?.stop();
+    }
+    return keys.map((key) => results.get(key)!);
+  }
+
+  /** Finds the keys' results in the cache, or else has them read and caches them. */
+  private async fill(
+    results: Map<string, Result>,
+    keys: string[],
+    read: (keys: string[]) => Promise<string[]>,
+  ): Promise<void> {
     const { cache } = this.options;
     // The cache only saves time, so lineage goes on without it.
     const withoutCache = (error: unknown): undefined =>
       void log.warn({ err: error }, 'The lineage cache failed');
-    // Tasks with the same script share one result.
-    const results = new Map<string, Result>();
-    for (let start = 0; start < jobs.length; start += BATCH) {
-      const batch = jobs.slice(start, start + BATCH).map((job) => ({ job, key: this.keyOf(job) }));
-      const unknown = new Set(batch.map(({ key }) => key).filter((key) => !results.has(key)));
-      const cached = await cache.read([...unknown]).catch(withoutCache);
-      const fresh = new Map<string, string>();
-      const resultOf = (job: Job, key: string): Result => {
-        const stored = cached?.get(key);
-        const known = stored ? parseResult(stored) : null;
-        if (known && this.isCurrent(known)) return known;
-        // Through JSON, so that short names do not keep whole scripts in memory.
-        const text = JSON.stringify(this.analyse(job));
-        fresh.set(key, text);
-        return parseResult(text);
-      };
-      await inSlices(
-        mapped(batch, ({ job, key }) => {
-          job.accept(entryOf(results, key, () => resultOf(job, key)));
-          afterEach?.();
-        }),
-      );
-      if (fresh.size > 0) await cache.write(fresh).catch(withoutCache);
+    for (const [key, json] of (await cache.read(keys).catch(withoutCache)) ?? []) {
+      const result = parseResult(json);
+      if (isCurrent(result, this.folder)) results.set(key, result);
     }
-  }
-
-  private keyOf({ scripts, parameters }: Job): string {
-    const text = JSON.stringify(scripts);
-    const used = scripts.some((script) => script.file)
-      ? parameters
-      : parametersUsed([text], parameters);
-    return hashOf(JSON.stringify([ANALYSER_VERSION, this.options.catalogAliases, used]) + text);
-  }
-
-  private analyse({ scripts, parameters }: Job): Result {
-    const texts = new Map<string, string | null>();
-    const readFile = (path: string): string | null => {
-      if (!texts.has(path)) texts.set(path, this.folder.read(path));
-      return texts.get(path) ?? null;
-    };
-    const context = { parameters, aliases: this.options.catalogAliases, readFile };
-    let analysis: Analysis;
-    try {
-      analysis = analyseTask(scripts, context);
-    } catch (error) {
-      // One script must not cost the lineage of all the others.
-      log.error({ err: error }, 'Reading a script failed');
-      analysis = {
-        ...analyseTask([], context),
-        unread: [{ reason: 'unparsed', detail: scripts[0]?.taskType ?? '' }],
-      };
-    }
-    return { analysis, files: [...texts].map(([path, text]) => [path, text && hashOf(text)]) };
-  }
-
-  private isCurrent({ files }: Result): boolean {
-    return files.every(([path, hash]) => {
-      const text = this.folder.read(path);
-      return (text && hashOf(text)) === hash;
-    });
+    // SQLite answers at once, so nothing else would get a turn.
+    await nextTurn();
+    const missing = keys.filter((key) => !results.has(key));
+    if (missing.length === 0) return;
+    const fresh = new Map((await read(missing)).map((json, index) => [missing[index]!, json]));
+    for (const [key, json] of fresh) results.set(key, parseResult(json));
+    await cache.write(fresh).catch(withoutCache);
   }
 }

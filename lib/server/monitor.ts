@@ -12,6 +12,7 @@ import { store, type Store } from '../store/store';
 import { now } from './clock';
 import { Judge } from './judge';
 import { LineageIndex } from './lineage-index';
+import { workerStarter } from './lineage-thread';
 import { settings, type Settings } from './settings';
 import { shared } from './shared';
 import { SourceReader, type ReaderHost } from './source-reader';
@@ -39,6 +40,7 @@ export class Monitor {
     this.lineage = new LineageIndex({
       scriptsFolder,
       catalogAliases,
+      startWorker: workerStarter().start,
       cache: {
         read: async (hashes) => lineageCache(await options.store()).read(hashes),
         write: async (entries) => lineageCache(await options.store()).write(entries),

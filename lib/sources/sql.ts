@@ -1,3 +1,4 @@
+import { chunked } from '../model/collections';
 import type { Instant } from '../model/time';
 import { wallTime, wallToInstant } from '../schedule/zone-offsets';
 import type { Database, Row } from './database';
@@ -32,10 +33,7 @@ export function timeLiteral(zone: string, instant: Instant): string {
 /** Parenthesised lists of a few thousand ids each. */
 export function idLists(ids: Iterable<number | string>): string[] {
   const integers = [...new Set(ids)].map((id) => BigInt(id));
-  const lists: string[] = [];
-  for (let start = 0; start < integers.length; start += IDS_PER_QUERY)
-    lists.push(`(${integers.slice(start, start + IDS_PER_QUERY)})`);
-  return lists;
+  return chunked(integers, IDS_PER_QUERY).map((some) => `(${some})`);
 }
 
 /** Runs `statement` for each of the `idLists`. */

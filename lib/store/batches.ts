@@ -1,12 +1,11 @@
 import { Prisma } from '../generated/store-sqlite/client';
+import { chunked } from '../model/collections';
 
 /** Well under the number of values that one statement may bind on either engine. */
 const BATCH_SIZE = 500;
 
 export function batches<T>(items: readonly T[]): T[][] {
-  return Array.from({ length: Math.ceil(items.length / BATCH_SIZE) }, (_, index) =>
-    items.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE),
-  );
+  return chunked(items, BATCH_SIZE);
 }
 
 function columnList(columns: string[]): Prisma.Sql {

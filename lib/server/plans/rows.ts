@@ -1,4 +1,5 @@
 import type { Snapshot } from '../../day/types';
+import { extended } from '../../model/collections';
 import { watchDeadlines, withDeadlines } from '../../plan/deadlines';
 import type { Redraft } from '../../plan/redraft';
 import { firingsAhead } from '../../plan/firings-ahead';
@@ -15,12 +16,11 @@ export function linkOf(monitor: Pick<Monitor, 'linkTo'>, step: Step): string | n
 
 export function rowOf(monitor: Pick<Monitor, 'linkTo'>, step: Step): StepRow {
   const { chain, covers, ...rest } = step;
-  return {
-    ...rest,
+  return extended(rest, {
     chain: chain.length > 2 ? [chain[0]!, chain.at(-1)!] : chain,
     coverCount: covers.length,
     link: linkOf(monitor, step),
-  };
+  });
 }
 
 /** A step listed from the schedule alone could never be verified. */

@@ -1,14 +1,18 @@
 import type { DataSource } from '../../lineage/types';
 import type { Task, Workflow, WorkflowProblem } from '../../model/catalog';
-import { groupBy } from '../../model/collections';
+import { chunked, groupBy } from '../../model/collections';
 import type { Row } from '../database';
-import { asText, queryByIds, text } from '../sql';
+import { code as longCode, packed } from '../packed-columns';
+import { asText, idLists, queryByIds, text } from '../sql';
 import { DATA_SOURCE_ENGINES } from './codes';
 import type { Connection } from './schema';
 import { NO_CONTENT, parseGlobalParams, parseTaskParams } from './task-params';
 
 /** The bulky part of a workflow, read again only when its definition changes. */
 export type WorkflowBody = Pick<Workflow, 'tasks' | 'parameters' | 'problems'>;
+
+/** Their scripts are read together, and are few enough to be parsed between two replies. */
+const WORKFLOWS_AT_ONCE = 100;
 
 async function readDataSources({ db, tables }: Connection): Promise<Map<number, DataSource>> {
   const rows = tables.dataSource
@@ -35,21 +39,47 @@ async function readRelations(connection: Connection, codes: string[]): Promise<R
   );
 }
 
+/** By code. No index begins with it, so all are looked up in one pass and then fetched by id. */
+async function readTaskIds(
+  { db, tables }: Connection,
+  relations: Row[],
+): Promise<Map<string, number>> {
+  const [list, more] = idLists(relations.map(({ task }) => text(task)));
+  if (!list) return new Map();
+  const cells = packed(db, [longCode('code'), 'id']);
+  const rows = await db.query(`SELECT ${cells} AS cells FROM ${tables.task}
+    ${more ? '' : `WHERE code IN ${list}`} ORDER BY id`);
+  return new Map(rows.map((row) => JSON.parse(text(row.cells)) as [string, number]));
+}
+
 /** The definitions that the relations name, by `code@version`; the latest also by `code`. */
-async function readTasks({ db, tables }: Connection, relations: Row[]): Promise<Map<string, Row>> {
-  const select = (table: string | undefined, wanted: Row[]): Promise<Row[]> =>
+async function readTasks(
+  { db, tables }: Connection,
+  relations: Row[],
+  ids: ReadonlyMap<string, number>,
+): Promise<Map<string, Row>> {
+  const select = (
+    table: string | undefined,
+    key: string,
+    wanted: (string | number)[],
+  ): Promise<Row[]> =>
     queryByIds(
       db,
-      table ? wanted.map((relation) => text(relation.task)) : [],
+      table ? wanted : [],
       (list) => `SELECT ${asText(db, 'code')} AS code, version, name, task_type, task_params,
-        flag + 0 AS enabled FROM ${table} WHERE code IN ${list}`,
+        flag + 0 AS enabled FROM ${table} WHERE ${key} IN ${list}`,
     );
   const tasks = new Map<string, Row>();
-  for (const row of await select(tables.task, relations)) {
+  const latest = relations.flatMap(({ task }) => ids.get(text(task)) ?? []);
+  for (const row of await select(tables.task, 'id', latest)) {
     tasks.set(text(row.code), row).set(`${row.code}@${row.version}`, row);
   }
   const older = relations.filter((it) => !tasks.has(`${it.task}@${it.task_version}`));
-  for (const row of await select(tables.taskLog, older)) {
+  for (const row of await select(
+    tables.taskLog,
+    'code',
+    older.map(({ task }) => text(task)),
+  )) {
     const key = `${row.code}@${row.version}`;
     if (!tasks.has(key)) tasks.set(key, row);
   }
@@ -106,13 +136,15 @@ export async function readWorkflowBodies(
       FROM ${tables.workflow} WHERE code IN ${list}`,
   );
   const relations = await readRelations(connection, codes);
-  const definitions = await readTasks(connection, relations);
+  const ids = await readTaskIds(connection, relations);
   const dataSources = await readDataSources(connection);
   const byWorkflow = groupBy(relations, (row) => text(row.workflow));
-  return new Map(
-    workflows.map((row) => {
-      const code = text(row.code);
-      return [code, bodyOf(row, byWorkflow.get(code) ?? [], definitions, dataSources)];
-    }),
-  );
+  const relationsOf = (row: Row): Row[] => byWorkflow.get(text(row.code)) ?? [];
+  const bodies = new Map<string, WorkflowBody>();
+  for (const some of chunked(workflows, WORKFLOWS_AT_ONCE)) {
+    const definitions = await readTasks(connection, some.flatMap(relationsOf), ids);
+    for (const row of some)
+      bodies.set(text(row.code), bodyOf(row, relationsOf(row), definitions, dataSources));
+  }
+  return bodies;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { extended } from '@/lib/model/collections';
 import { dateSchema } from '@/lib/model/date-schema';
 import { isoInstant, isoOrNull } from '@/lib/model/time';
 import { withDeadlines } from '@/lib/plan/deadlines';
@@ -18,17 +19,15 @@ const query = scopeQuerySchema.extend({
   concurrency: z.coerce.number().int().min(1).max(MAX_LANES).default(DEFAULT_LANES),
 });
 
-function stepJson({ slot, startedAt, endedAt, covers, chain, ...step }: Step): object {
-  return {
-    ...step,
-    ...{
-      slot: isoOrNull(slot),
-      startedAt: isoOrNull(startedAt),
-      endedAt: isoOrNull(endedAt),
-      covers: covers.map(isoInstant),
-    },
-    causes: chain.map((link) => link.runId),
-  };
+function stepJson(step: Step): object {
+  return extended<object, object>(step, {
+    slot: isoOrNull(step.slot),
+    startedAt: isoOrNull(step.startedAt),
+    endedAt: isoOrNull(step.endedAt),
+    covers: step.covers.map(isoInstant),
+    chain: undefined,
+    causes: step.chain.map((link) => link.runId),
+  });
 }
 
 /** The plan that would be made. It stores nothing. */
@@ -44,10 +43,9 @@ export const GET = apiHandler({ query }, async ({ query, viewer }) => {
   const { snapshot, scope } = resolved;
   const whole = draftPlan(snapshot, scope);
   const draft = visibleDraft(viewer, snapshot, whole);
-  const steps = withDeadlines(whole.steps, snapshot).map(({ deadline }, index) => ({
-    ...draft.steps[index]!,
-    deadline,
-  }));
+  const steps = withDeadlines(whole.steps, snapshot).map(({ deadline }, index) =>
+    extended(draft.steps[index]!, { deadline }),
+  );
   const { seconds, finish, criticalPath, guesses } = forecast({
     steps,
     lanes: concurrency,

@@ -20,7 +20,7 @@ export const GET = apiHandler({ params: planParams, query }, async ({ params, qu
   let { shown } = opened;
   await room.enter();
   let stop = (): void => {};
-  const events = new ReadableStream<string>({
+  const events = new ReadableStream<Uint8Array>({
     start(controller): void {
       let open = true;
       function end(): void {
@@ -30,7 +30,8 @@ export const GET = apiHandler({ params: planParams, query }, async ({ params, qu
       }
       function send(event: string, json: string): void {
         if (!open) return;
-        controller.enqueue(`event: ${event}\ndata: ${json}\n\n`);
+        // Node's TextEncoderStream goes letter by letter, and a plan has millions.
+        controller.enqueue(Buffer.from(`event: ${event}\ndata: ${json}\n\n`));
         if ((controller.desiredSize ?? 0) <= -MAX_BACKLOG) end();
       }
       async function checkRights(): Promise<void> {
@@ -58,7 +59,7 @@ export const GET = apiHandler({ params: planParams, query }, async ({ params, qu
     },
     cancel: () => stop(),
   });
-  return new Response(events.pipeThrough(new TextEncoderStream()), {
+  return new Response(events, {
     headers: {
       'Content-Type': 'text/event-stream; charset=utf-8',
       // Compression and nginx would both hold events back.
