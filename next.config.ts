@@ -15,7 +15,12 @@ const config: NextConfig = {
   agentRules: false,
   // Nothing may be written inside an installed package.
   images: { unoptimized: true },
-  experimental: { agentUpgrade: false, isrFlushToDisk: false },
+  experimental: {
+    agentUpgrade: false,
+    isrFlushToDisk: false,
+    // Loading every page at the start would hold up the first timeline.
+    preloadEntriesOnStart: false,
+  },
   devIndicators: false,
   poweredByHeader: false,
   headers: async () => [

@@ -1,6 +1,7 @@
 // Fills dist, which is all that an installed package runs: the app as Next built it, and the command.
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 
 const MANIFEST = '.next/required-server-files.json';
@@ -48,10 +49,19 @@ function copyApp() {
   rewrite(path.join('dist', MANIFEST), (json) => json.replaceAll(buildFolder, '".'));
 }
 
+/** Once, and not for each visitor. */
+function compressScripts() {
+  for (const { parentPath, name } of entriesIn('dist/.next/static')) {
+    const file = path.join(parentPath, name);
+    writeFileSync(`${file}.gz`, gzipSync(readFileSync(file), { level: 9 }));
+  }
+}
+
 /** @returns {Promise<void>} */
 export async function assemble() {
   rmSync('dist', { recursive: true, force: true });
   copyApp();
+  compressScripts();
   await build({
     entryPoints: ['lib/cli/main.ts', 'lib/server/lineage-worker.ts'],
     entryNames: '[name]',

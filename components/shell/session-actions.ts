@@ -9,7 +9,7 @@ import { directoryOf } from '@/lib/server/access/directory';
 import { clientAddress, returnPath } from '@/lib/server/access/requests';
 import { SESSION_COOKIE, SESSION_SECONDS, sessions } from '@/lib/server/access/sessions';
 import { identify, type SignInRefusal } from '@/lib/server/access/sign-in';
-import { shared } from '@/lib/server/shared';
+import { shared } from '@/lib/model/shared';
 import { store } from '@/lib/store/store';
 
 const signInForm = z.object({

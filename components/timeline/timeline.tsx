@@ -146,8 +146,7 @@ export function Timeline({
                   return row ? (
                     <WorkflowRow
                       key={row.code}
-                      {...{ row, offset, date, shown, pixels }}
-                      kinds={view.kinds}
+                      {...{ row, offset, date, shown, pixels, kinds }}
                       cursor={cursor.position === position ? cursor.mark : null}
                       openRun={view.run?.startsWith(`${row.code}-`) ? view.run : null}
                     />

@@ -4,8 +4,11 @@ import { parseView, viewQuery, type View } from '@/lib/timeline/view';
 
 export type ChangeView = (change: Partial<View>) => void;
 
-/** Typing and wheel zoom change the view faster than browsers let the address change. */
-const ADDRESS_DELAY = 120;
+/**
+ * Typing and wheel zoom change the view faster than browsers let the address change. And Next draws
+ * the page again for a new address, which should not hold up a filter's rows.
+ */
+const ADDRESS_DELAY = 200;
 
 /** The view, kept in the address so that it survives a reload and can be shared. */
 export function useView(): [View, ChangeView] {
@@ -42,11 +45,10 @@ export function useView(): [View, ChangeView] {
   }, [view, written, eager]);
 
   const change = useCallback<ChangeView>((changed) => {
-    const continuous = Object.keys(changed).every((key) => key === 'text' || key === 'zoom');
     setState((current) => ({
       ...current,
       view: { ...current.view, ...changed },
-      eager: !continuous,
+      eager: 'date' in changed || 'run' in changed,
     }));
   }, []);
   return [view, change];

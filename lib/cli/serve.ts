@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
+import type { IncomingMessage, RequestListener } from 'node:http';
 import path from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { RequestHandler } from 'next/dist/server/next';
+import sirv from 'sirv';
+import { DAY, SECOND } from '../model/time';
 import { accessSettings } from '../server/access/access-settings';
 import { workerStarter } from '../server/lineage-thread';
 import { log } from '../server/log';
@@ -13,6 +16,8 @@ import { store } from '../store/store';
 import { listeningAddress, type Address } from './address';
 import { listen, type Listener } from './listener';
 import { BUILT_APP, LINEAGE_WORKER } from './places';
+
+const STATIC_PATH = '/_next/static';
 
 /** The working folder stays the caller's, which is where relative paths in settings start. */
 async function loadApp({ host, port }: Address): Promise<RequestHandler> {
@@ -25,6 +30,20 @@ async function loadApp({ host, port }: Address): Promise<RequestHandler> {
   const app = next({ dir: BUILT_APP, hostname: host, port });
   await app.prepare();
   return app.getRequestHandler();
+}
+
+/** Sends the pages' scripts and styles as the build compressed them, and leaves the rest to the app. */
+function withStaticFiles(app: RequestListener): RequestListener {
+  const send = sirv(path.join(BUILT_APP, '.next/static'), {
+    ...{ gzip: true, immutable: true, maxAge: (365 * DAY) / SECOND },
+    setHeaders: (reply) => reply.setHeader('X-Content-Type-Options', 'nosniff'),
+  });
+  return (request, reply) => {
+    const { url = '', method, headers } = request;
+    if (method !== 'GET' || !url.startsWith(`${STATIC_PATH}/`)) return app(request, reply);
+    const inFolder = { url: url.slice(STATIC_PATH.length), headers } as IncomingMessage;
+    send(inFolder, reply, () => app(request, reply));
+  };
 }
 
 function stopOnSignal(listener: Listener): void {
@@ -54,13 +73,16 @@ export async function serve(): Promise<void> {
   onShutdown((await store()).close);
 
   // Loading the app starts the executor, so it waits until the port is ours.
-  const listener = await listen(address, async (request, reply) => {
-    // With a key from the build, which every holder of the package has, this would skip proxy.ts.
-    delete request.headers['x-prerender-revalidate'];
-    await (
-      await app
-    )(request, reply);
-  });
+  const listener = await listen(
+    address,
+    withStaticFiles(async (request, reply) => {
+      // With a key from the build, which every holder of the package has, this would skip proxy.ts.
+      delete request.headers['x-prerender-revalidate'];
+      await (
+        await app
+      )(request, reply);
+    }),
+  );
   stopOnSignal(listener);
   // Where Next calls itself after a server action. Otherwise it would trust the Host header.
   process.env.__NEXT_PRIVATE_ORIGIN = listener.url;

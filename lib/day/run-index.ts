@@ -1,6 +1,6 @@
 import type { Activity } from '../model/activity';
 import type { Workflow } from '../model/catalog';
-import { entryOf } from '../model/collections';
+import { chunked, entryOf } from '../model/collections';
 import { familyOf } from '../model/family';
 import type { Instance, Run, TaskAttempt } from '../model/run';
 import { addDays, DAY, daySpan, MINUTE, SECOND, type Instant, type Span } from '../model/time';
@@ -149,7 +149,7 @@ export class RunIndex {
       let batch: Run[] | undefined;
       for (let index = indexAt(times, from); (times[index] ?? to) < to; index++) {
         if (!batch || index % size === 0)
-          batch = this.batchOf(summary, day, Math.floor(index / size), size);
+          batch = this.batchOf(summary, day, Math.floor(index / size), size, to);
         const run = batch[index % size];
         if (run) found.push(run);
       }
@@ -229,16 +229,27 @@ export class RunIndex {
     }
   }
 
-  private batchOf(summary: DaySummary, day: number, number: number, size: number): Run[] {
+  /** The batches after it that are wanted `until` then are made with it, in one pass over the history. */
+  private batchOf(
+    summary: DaySummary,
+    day: number,
+    number: number,
+    size: number,
+    until: Instant,
+  ): Run[] {
     const cached = this.batches.get(summary)?.[number];
     if (cached) return cached;
     if (this.cachedRuns > CACHED_RUNS) [this.batches, this.cachedRuns] = [new WeakMap(), 0];
+    const batches = entryOf(this.batches, summary, () => []);
     const { workflow, times } = summary.row;
-    const part = { from: times[number * size] ?? 0, to: times[(number + 1) * size] ?? Infinity };
+    let end = number + 1;
+    while (!batches[end] && (times[end * size] ?? until) < until) end++;
+    const part = { from: times[number * size] ?? 0, to: times[end * size] ?? Infinity };
     const runs = this.freshRuns(workflow, day, summary.divisible ? part : undefined);
-    entryOf(this.batches, summary, () => [])[number] = runs;
+    const made = end > number + 1 ? chunked(runs, size) : [runs];
+    made.forEach((batch, index) => (batches[number + index] = batch));
     this.cachedRuns += runs.length;
-    return runs;
+    return made[0] ?? [];
   }
 
   private freshRuns(workflow: Workflow, day: number, part?: Span): Run[] {

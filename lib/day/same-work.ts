@@ -3,6 +3,7 @@ import { overwrites, tableKey, type Lineage } from '../lineage/types';
 import type { Workflow } from '../model/catalog';
 import { entryOf } from '../model/collections';
 import { familyOf, type Family } from '../model/family';
+import { sharedCache } from '../model/shared';
 import type { Instant } from '../model/time';
 import { workKey } from '../parameters/work-key';
 import { dayNumber } from '../schedule/java-calendar';
@@ -11,7 +12,7 @@ import type { Snapshot } from './types';
 type KeyOf = (at: Instant) => string;
 type Definitions = Pick<Snapshot, 'catalog' | 'graph' | 'schedulerOf' | 'zone' | 'lineageOf'>;
 
-const workKeys = new WeakMap<Family, KeyOf>();
+const workKeys = sharedCache<Family, KeyOf>('work-keys');
 
 /** Equal for two times when all of the workflow's time parameters resolve alike. */
 export function workKeyOf(family: Family, scheduler: Snapshot['scheduler']): KeyOf {
@@ -63,7 +64,7 @@ export interface Writing {
   replacesAnyTable: boolean;
 }
 
-const writings = new WeakMap<Snapshot['graph'], Map<string, Writing>>();
+const writings = sharedCache<Snapshot['graph'], Map<string, Writing>>('writings');
 
 /** How a workflow writes. Worked out once for a graph, which lasts as long as the lineage behind it. */
 export function writingOf(known: Definitions, workflowCode: string): Writing {

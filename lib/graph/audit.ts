@@ -2,6 +2,7 @@ import type { DayRow, Snapshot } from '../day/types';
 import { tableKey } from '../lineage/types';
 import { entryOf, partitionPoint } from '../model/collections';
 import { isScheduled } from '../model/family';
+import { sharedCache } from '../model/shared';
 import { dateOf, DAY, type Instant } from '../model/time';
 import { dependencyWindows } from '../schedule/dependency-windows';
 import { reachable, shortestPath, stronglyConnected } from './cycles';
@@ -186,7 +187,7 @@ function compute(snapshot: Snapshot, date: string): Audit {
   };
 }
 
-const audits = new WeakMap<Graph, { date: string; audit: Audit }>();
+const audits = sharedCache<Graph, { date: string; audit: Audit }>('audits');
 
 /** Worked out once for a graph and a day, by that day's schedules. */
 export function auditOf(snapshot: Snapshot): Audit {

@@ -1,4 +1,5 @@
 import type { Catalog } from '../model/catalog';
+import { sharedCache } from '../model/shared';
 import type { Focus } from './neighbourhood';
 import type { Graph } from './types';
 
@@ -15,7 +16,7 @@ interface Entry {
   text: string;
 }
 
-const indexes = new WeakMap<Graph, Entry[]>();
+const indexes = sharedCache<Graph, Entry[]>('search-indexes');
 
 /** Shortest name first, which puts an exact name before those that contain it. */
 function indexOf(catalog: Catalog, graph: Graph): Entry[] {

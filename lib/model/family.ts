@@ -1,5 +1,6 @@
 import type { Catalog, Task, Workflow } from './catalog';
 import { entryOf } from './collections';
+import { sharedCache } from './shared';
 
 /** A workflow with its sub-workflows, whose tasks count as its own. */
 export interface Family {
@@ -16,7 +17,7 @@ export interface FamilyTask {
   caller: FamilyTask | null;
 }
 
-const families = new WeakMap<Catalog, Map<string, Family>>();
+const families = sharedCache<Catalog, Map<string, Family>>('families');
 
 export function familyOf(catalog: Catalog, workflow: Workflow): Family {
   const known = entryOf(families, catalog, () => new Map());

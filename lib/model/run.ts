@@ -1,3 +1,4 @@
+import { sharedCache } from './shared';
 import { SECOND, type Instant } from './time';
 
 /** Most urgent first: the order in which counts and merged marks show them. */
@@ -97,7 +98,7 @@ export interface Run {
   instances: readonly Instance[];
 }
 
-const ids = new WeakMap<object, string>();
+const ids = sharedCache<object, string>('run-ids');
 
 /** Stable across reruns and safe in a URL. A plan's step has the id of its run. */
 export function runId(run: Pick<Run, 'workflowCode' | 'slot' | 'instance'>): string {

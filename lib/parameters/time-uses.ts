@@ -1,5 +1,6 @@
 /** Finds the time parameters in effect in a workflow, and keeps nothing else of any value. */
 import type { Parameters, Task, Workflow } from '../model/catalog';
+import { sharedCache } from '../model/shared';
 import { isBefore } from '../model/version';
 import { isTimePlaceholder, type Scope } from './placeholders';
 
@@ -185,7 +186,7 @@ function referencesIn(token: string): string[] {
   return token.startsWith('$[') ? [] : [token.slice(2, -1)];
 }
 
-const tokensByTask = new WeakMap<Task, string[]>();
+const tokensByTask = sharedCache<Task, string[]>('script-tokens');
 
 function scriptTokens(task: Task): string[] {
   let tokens = tokensByTask.get(task);

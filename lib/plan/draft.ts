@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Finding, Snapshot } from '../day/types';
 import { entryOf, groupBy } from '../model/collections';
 import { runId } from '../model/run';
+import { sharedCache } from '../model/shared';
 import { atOnce, mapped, type Work } from '../model/work';
 import { caveatsOf, rowsIn } from './draft-caveats';
 import { collapse } from './draft-collapse';
@@ -76,7 +77,7 @@ function* draftAnew(snapshot: Snapshot, scope: PlanScope): Work<PlanDraft> {
 }
 
 /** A preview, its plan's room and the deadlines often ask the same of one snapshot. */
-const drafts = new WeakMap<Snapshot, LRUCache<string, PlanDraft>>();
+const drafts = sharedCache<Snapshot, LRUCache<string, PlanDraft>>('drafts');
 
 /** Works out a plan. It stores nothing, and callers share what it returns. */
 export function* drafting(snapshot: Snapshot, scope: PlanScope): Work<PlanDraft> {

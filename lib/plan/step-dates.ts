@@ -3,6 +3,7 @@ import type { Lineage } from '../lineage/types';
 import type { Task } from '../model/catalog';
 import { familyOf, type Family } from '../model/family';
 import type { Instance } from '../model/run';
+import { sharedCache } from '../model/shared';
 import { isBefore } from '../model/version';
 import {
   businessDate,
@@ -65,7 +66,7 @@ export interface StepDates {
 
 const VERIFIED_VERSIONS = ['2.0.5', '3.2', '3.2.2'];
 
-const usesByFamily = new WeakMap<Family, TimeUse[]>();
+const usesByFamily = sharedCache<Family, TimeUse[]>('time-uses');
 
 export function stepDates(snapshot: Snapshot, step: Step, action: Action): StepDates {
   const scheduler = snapshot.schedulerOf(step.workflowCode);

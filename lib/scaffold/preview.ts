@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { reachable } from '../graph/cycles';
 import { groupBy } from '../model/collections';
-import { shared } from '../server/shared';
+import { shared } from '../model/shared';
 import { readFolder } from './folder';
 import { scaffoldOf } from './scaffold';
 import type { ReadingOptions, Scaffold, SqlTask } from './types';

@@ -1,6 +1,6 @@
 import type { Instant } from '../model/time';
 import { settings } from './settings';
-import { shared } from './shared';
+import { shared } from '../model/shared';
 
 /** The real time, or the replayed one. */
 export function now(): Instant {

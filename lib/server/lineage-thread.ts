@@ -3,7 +3,7 @@ import type { Worker } from 'node:worker_threads';
 import pLimit from 'p-limit';
 import type { ScriptsFolder } from './lineage-folder';
 import type { Aliases, Job } from './lineage-job';
-import { shared } from './shared';
+import { shared } from '../model/shared';
 
 export interface ThreadSetting extends Pick<ScriptsFolder, 'root' | 'stamps'> {
   aliases: Aliases;

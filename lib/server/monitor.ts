@@ -14,7 +14,7 @@ import { Judge } from './judge';
 import { LineageIndex } from './lineage-index';
 import { workerStarter } from './lineage-thread';
 import { settings, type Settings } from './settings';
-import { shared } from './shared';
+import { shared } from '../model/shared';
 import { SourceReader, type ReaderHost } from './source-reader';
 import { summedUp, type SourceStatus } from './source-status';
 

@@ -5,7 +5,7 @@ import type { Instant } from '../model/time';
 import { javaZone } from '../schedule/zone-offsets';
 import { checked, checkedEnvironment, webAddress } from './checked';
 import { LOG_LEVELS } from './log';
-import { shared } from './shared';
+import { shared } from '../model/shared';
 import { sourceEntrySchema, sourcesOf, type SourceSettings } from './source-settings';
 
 const MAX_SOURCES = 50;

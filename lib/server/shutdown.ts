@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../model/time';
 import { log } from './log';
-import { shared } from './shared';
+import { shared } from '../model/shared';
 
 interface Hook {
   run: () => unknown;

@@ -8,7 +8,7 @@ import pg from 'pg';
 import { PrismaClient as PostgresqlClient } from '../generated/store-postgresql/client';
 import { PrismaClient } from '../generated/store-sqlite/client';
 import { settings } from '../server/settings';
-import { shared } from '../server/shared';
+import { shared } from '../model/shared';
 import { migratePostgresql, migrateSqlite, PATIENCE_MS } from './migrate';
 
 /** Rerunway's own data. Only lib/store touches `db`. */

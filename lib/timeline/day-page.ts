@@ -3,9 +3,10 @@ import { LRUCache } from 'lru-cache';
 import type { DayRow, Finding, Snapshot } from '../day/types';
 import type { WorkflowProblem } from '../model/catalog';
 import { runId, type Run } from '../model/run';
+import { shared, sharedCache } from '../model/shared';
 import { daySpan, within, type Instant, type Span } from '../model/time';
 import { isTrouble, KINDS, kindOf, namedCounts, type KindCounts } from './kinds';
-import { linesOf, URGENCY, type Line } from './lines';
+import { indexFrom, linesOf, UPCOMING, URGENCY, type Line } from './lines';
 import { marksOf, type Mark } from './marks';
 import {
   byFirstRun,
@@ -87,8 +88,8 @@ interface Filtered {
   selection: Selection;
 }
 
-const caches = new WeakMap<Snapshot, LRUCache<string, object>>();
-const rankings = new LRUCache<string, Ranking>({ max: 100 });
+const caches = sharedCache<Snapshot, LRUCache<string, object>>('day-pages');
+const rankings = shared('rankings', () => new LRUCache<string, Ranking>({ max: 100 }));
 
 /** Shared by every viewer and scroll of one snapshot, and dropped with it. */
 function cached<T extends object>(snapshot: Snapshot, key: string, create: () => T): T {
@@ -171,14 +172,22 @@ function rowOf(
   day: Span,
   pixels: number,
 ): Omit<PageRow, 'position'> {
-  const { workflow, planned, chronic } = line;
-  const runs = snapshot.runsOf(workflow.code, day);
+  const { workflow, planned, chronic, times, kinds } = line;
+  const [due, worst] = [spanOf(view.due, day), KINDS[counts.findIndex(Boolean)]];
+  // The slots still to come, most of a minutely job's day, are drawn from their times alone.
+  const last = kinds.findLastIndex((kind) => kind !== UPCOMING);
+  const until = (times[last] ?? day.from - 1) + 1;
+  const runs = snapshot.runsOf(workflow.code, { from: day.from, to: until });
+  const ahead = {
+    times: times.subarray(indexFrom(times, until)),
+    runAt: (at: Instant): Run => snapshot.runsOf(workflow.code, { from: at, to: at + 1 })[0]!,
+  };
+  const next = worst === 'upcoming' && ahead.times[indexFrom(ahead.times, due.from)];
   // Most rows have nothing to look up, and may have thousands of runs.
   const troubled = KINDS.some((kind, index) => isTrouble(kind) && line.counts[index]);
   const findingOf = (run: Run): Finding | undefined =>
     troubled ? snapshot.findings.get(runId(run)) : undefined;
-  const [due, worst] = [spanOf(view.due, day), KINDS[counts.findIndex(Boolean)]];
-  const candidates = runs.filter(
+  const candidates = (next ? [...runs, ahead.runAt(next)] : runs).filter(
     (run) => within(due, run.at) && kindOf(run, findingOf(run)) === worst,
   );
   const urgent =
@@ -197,14 +206,10 @@ function rowOf(
     marks:
       view.layout === 'table'
         ? []
-        : marksOf(
-            runs,
-            findingOf,
-            spanOf(view.zoom, day),
-            pixels,
-            snapshot.now,
-            workflow.dag && ((run) => logicalDateOf(workflow, run)),
-          ),
+        : marksOf(runs, findingOf, spanOf(view.zoom, day), pixels, snapshot.now, {
+            ahead,
+            logicalDateOf: workflow.dag && ((run) => logicalDateOf(workflow, run)),
+          }),
   };
 }
 

@@ -1,7 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import type { DayRow, Finding, Snapshot } from '../day/types';
 import type { Workflow } from '../model/catalog';
 import { entryOf, groupBy, partitionPoint } from '../model/collections';
 import { STATUSES } from '../model/run';
+import { shared, sharedCache } from '../model/shared';
 import { daySpan, within, type Instant } from '../model/time';
 import { KINDS, kindOf } from './kinds';
 
@@ -32,10 +34,14 @@ export interface Line
 
 const KIND_OF_STATUS = STATUSES.map((status) => KINDS.indexOf(status));
 const SUCCEEDED = KINDS.indexOf('succeeded');
+export const UPCOMING = KINDS.indexOf('upcoming');
 export const UNKNOWN = KINDS.indexOf('unknown');
 
-/** Most rows outlast a snapshot. Their lines hold nothing but the row, and are never changed. */
-const plainLines = new WeakMap<DayRow, Line>();
+/** By date. Most rows outlast a snapshot. Their lines hold nothing but the row, and are never changed. */
+const plainLines = shared('lines', () => new LRUCache<string, WeakMap<DayRow, Line>>({ max: 2 }));
+/** Thousands of rows share their statuses, and a workflow's rows their text. */
+const kindsByStatuses = sharedCache<Uint8Array, Pick<Line, 'kinds' | 'counts'>>('line-kinds');
+const searchedTexts = sharedCache<Workflow, string>('searched-texts');
 
 /** The index of the first time at or after the instant. */
 export function indexFrom(times: Float64Array, instant: Instant): number {
@@ -70,10 +76,10 @@ function withFindings(plain: Line, findings: Finding[]): Line {
 
 function lineOf({ workflow, times, statuses, planned }: DayRow): Line {
   const { code, name, project, description, problems } = workflow;
-  const kinds = new Uint8Array(statuses.length);
-  for (let index = 0; index < kinds.length; index++)
-    kinds[index] = KIND_OF_STATUS[statuses[index]!]!;
-  const counts = countKinds(kinds);
+  const { kinds, counts } = entryOf(kindsByStatuses, statuses, () => {
+    const kinds = statuses.map((status) => KIND_OF_STATUS[status]!);
+    return { kinds, counts: countKinds(kinds) };
+  });
   const hasProblems = problems.length > 0;
   const usual = hasProblems ? URGENCY.problem : URGENCY.none;
   return {
@@ -83,7 +89,9 @@ function lineOf({ workflow, times, statuses, planned }: DayRow): Line {
     code,
     name,
     project,
-    searched: `${name} ${description} ${project.name}`.toLowerCase(),
+    searched: entryOf(searchedTexts, workflow, () =>
+      `${name} ${description} ${project.name}`.toLowerCase(),
+    ),
     first: planned?.first ?? times[0] ?? Number.MAX_SAFE_INTEGER,
     hasProblems,
     kinds,
@@ -95,7 +103,8 @@ function lineOf({ workflow, times, statuses, planned }: DayRow): Line {
 
 /** A line for each workflow that has a run on the date, or a problem that may be why it has none. */
 export function linesOf(snapshot: Snapshot, date: string): Line[] {
-  const lines = snapshot.rowsOf(date).map((row) => entryOf(plainLines, row, () => lineOf(row)));
+  const known = entryOf(plainLines, date, () => new WeakMap());
+  const lines = snapshot.rowsOf(date).map((row) => entryOf(known, row, () => lineOf(row)));
   const listed = new Set(lines.filter((line) => line.hasProblems).map(({ code }) => code));
   for (const workflow of snapshot.catalog.workflows.values()) {
     if (workflow.problems.length === 0 || listed.has(workflow.code)) continue;

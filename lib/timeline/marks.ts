@@ -1,7 +1,6 @@
 import type { Finding } from '../day/types';
-import { extended } from '../model/collections';
 import { runId, type Run } from '../model/run';
-import type { Instant, Span } from '../model/time';
+import { within, type Instant, type Span } from '../model/time';
 import { isTrouble, kindOf, KINDS, type Kind } from './kinds';
 
 /** One run, or several of a kind that would touch on screen. */
@@ -30,7 +29,14 @@ export function leastPixels(kind: Kind): number {
 }
 
 interface Piece extends Omit<Mark, 'run' | 'count'> {
-  run: Run;
+  /** Null for one of the slots `ahead`. */
+  run: Run | null;
+}
+
+interface Extras {
+  /** Upcoming slots after the last of the runs. Only one that begins a mark is asked for as a run. */
+  ahead?: { times: Float64Array; runAt(at: Instant): Run };
+  logicalDateOf?: (run: Run) => Instant | undefined;
 }
 
 function piecesOf(run: Run, finding: Finding | undefined, now: Instant, pixel: number): Piece[] {
@@ -60,7 +66,7 @@ export function marksOf(
   shown: Span,
   pixels: number,
   now: Instant,
-  logicalDateOf?: (run: Run) => Instant | undefined,
+  { ahead, logicalDateOf }: Extras = {},
 ): Mark[] {
   const pixel = (shown.to - shown.from) / pixels;
   const pieces: Piece[] = [];
@@ -69,6 +75,17 @@ export function marksOf(
       if (piece.to >= shown.from && piece.from < shown.to) pieces.push(piece);
   }
   pieces.sort((a, b) => a.from - b.from);
+  for (const at of ahead?.times ?? []) {
+    if (within(shown, at))
+      pieces.push({
+        kind: 'upcoming',
+        superseded: false,
+        run: null,
+        hollow: true,
+        from: at,
+        to: at,
+      });
+  }
 
   const marks: Mark[] = [];
   const latest = new Map<number, { mark: Mark; reach: Instant }>();
@@ -84,8 +101,9 @@ export function marksOf(
       open.mark.logicalDate &&= undefined;
       open.reach = Math.max(open.reach, reach);
     } else {
-      const mark: Mark = extended(piece, { count: 1, run: runId(piece.run) });
-      if (logicalDateOf) mark.logicalDate = logicalDateOf(piece.run);
+      const run = piece.run ?? ahead!.runAt(piece.from);
+      const mark: Mark = { count: 1, ...piece, run: runId(run) };
+      if (logicalDateOf) mark.logicalDate = logicalDateOf(run);
       marks.push(mark);
       latest.set(lane, { mark, reach });
     }

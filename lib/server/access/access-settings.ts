@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isLoopback } from '../../sources/loopback';
 import { checkedEnvironment, webAddress } from '../checked';
 import { settings, type Settings } from '../settings';
-import { shared } from '../shared';
+import { shared } from '../../model/shared';
 
 const MIN_DISTINCT_CHARACTERS = 6;
 const WELL_KNOWN =

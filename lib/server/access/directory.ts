@@ -4,7 +4,7 @@ import { entryOf } from '../../model/collections';
 import { MINUTE, SECOND } from '../../model/time';
 import { log } from '../log';
 import { monitor } from '../monitor';
-import { shared } from '../shared';
+import { shared } from '../../model/shared';
 
 const REREAD_AFTER = 5 * SECOND;
 const CONFIRMED_FOR = MINUTE;

@@ -3,7 +3,7 @@ import { sealData, unsealData } from 'iron-session';
 import { DAY, SECOND } from '../../model/time';
 import { createSession, deleteSession, serverSecret, sessionStands } from '../../store/access';
 import { store, type Store } from '../../store/store';
-import { shared } from '../shared';
+import { shared } from '../../model/shared';
 import { accessSettings } from './access-settings';
 
 export const SESSION_COOKIE = 'rerunway-session';

@@ -1,5 +1,5 @@
 import { log } from '../log';
-import { shared } from '../shared';
+import { shared } from '../../model/shared';
 import type { Room } from './room';
 
 type Listeners<Args extends unknown[]> = Set<(...args: Args) => void>;

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { Snapshot } from '../../day/types';
 import { dateOf } from '../../model/time';
+import { mapped } from '../../model/work';
 import { MAX_STEPS } from '../../plan/limits';
-import { draftPlan } from '../../plan/draft';
+import { drafting } from '../../plan/draft';
 import { DEFAULT_LANES } from '../../plan/forecast';
 import { progressOf, tallyOf } from '../../plan/progress';
 import { caveatsOf } from '../../plan/redraft';
@@ -14,7 +15,8 @@ import { createPlan, listPlans } from '../../store/plans';
 import { store } from '../../store/store';
 import { now } from '../clock';
 import { monitor, type Monitor } from '../monitor';
-import { shared } from '../shared';
+import { shared } from '../../model/shared';
+import { inSlices } from '../slices';
 import type { Room, Surroundings } from './room';
 import { Rooms } from './rooms';
 
@@ -55,11 +57,13 @@ export async function savePlan(
   const covering = await coveringPlan(around, scope);
   if (covering) return covering.id;
 
-  const draft = draftPlan(snapshot, scope);
+  const draft = await inSlices(drafting(snapshot, scope));
   if (draft.steps.length > MAX_STEPS) return null;
   const at = around.now();
   const steps = draft.steps.map((step, position) => ({ position, addedAt: at, ...step }));
-  const states = new Map(steps.map((step) => [step.id, withChecks(step, {}, snapshot)]));
+  const states = new Map(
+    await inSlices(mapped(steps, (step) => [step.id, withChecks(step, {}, snapshot)] as const)),
+  );
   const plan: Plan = {
     id: randomBytes(6).toString('hex'),
     createdAt: at,
