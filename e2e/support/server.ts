@@ -56,24 +56,20 @@ export class AppServer {
   async start({ ready = true }: StartOptions = {}): Promise<void> {
     // The developer's own settings may name a real scheduler.
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('RERUNWAY_'));
-    this.process = new ServerProcess(
-      process.execPath,
-      ['--max-semi-space-size=32', 'scripts/serve.mjs'],
-      {
-        cwd: path.join(import.meta.dirname, '../..'),
-        env: {
-          ...Object.fromEntries(inherited),
-          NODE_ENV: 'production',
-          TZ: 'America/St_Johns',
-          TMPDIR: this.folder,
-          HOST: '127.0.0.1',
-          PORT: String(this.port),
-          RERUNWAY_STORE: `file:${path.join(this.folder, 'store.db')}`,
-          RERUNWAY_NOW: DEMO_NOW,
-          ...this.environment,
-        },
+    this.process = new ServerProcess(process.execPath, ['scripts/serve.mjs'], {
+      cwd: path.join(import.meta.dirname, '../..'),
+      env: {
+        ...Object.fromEntries(inherited),
+        NODE_ENV: 'production',
+        TZ: 'America/St_Johns',
+        TMPDIR: this.folder,
+        HOST: '127.0.0.1',
+        PORT: String(this.port),
+        RERUNWAY_STORE: `file:${path.join(this.folder, 'store.db')}`,
+        RERUNWAY_NOW: DEMO_NOW,
+        ...this.environment,
       },
-    );
+    });
     await this.process.waitUntil(async () => {
       const health = await (await fetch(`${this.url}/api/v1/health`)).json();
       if (ready && !health.ready) throw new Error(`Not ready: ${JSON.stringify(health)}`);

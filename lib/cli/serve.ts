@@ -7,6 +7,7 @@ import type { RequestHandler } from 'next/dist/server/next';
 import sirv from 'sirv';
 import { DAY, SECOND } from '../model/time';
 import { accessSettings } from '../server/access/access-settings';
+import { foreignPart } from '../server/access/requests';
 import { workerStarter } from '../server/lineage-thread';
 import { log } from '../server/log';
 import { parseWebhook } from '../server/notices/settings';
@@ -40,7 +41,9 @@ function withStaticFiles(app: RequestListener): RequestListener {
   });
   return (request, reply) => {
     const { url = '', method, headers } = request;
-    if (method !== 'GET' || !url.startsWith(`${STATIC_PATH}/`)) return app(request, reply);
+    const isStatic = method === 'GET' && url.startsWith(`${STATIC_PATH}/`);
+    if (!isStatic || foreignPart(new Headers(headers as HeadersInit), accessSettings()))
+      return app(request, reply);
     const inFolder = { url: url.slice(STATIC_PATH.length), headers } as IncomingMessage;
     send(inFolder, reply, () => app(request, reply));
   };
@@ -60,9 +63,15 @@ function stopOnSignal(listener: Listener): void {
   process.on('SIGTERM', stop).on('SIGINT', stop);
 }
 
+/** On a machine with memory to spare, V8 would let a large warehouse's garbage grow to gigabytes. */
+function tuneCollector(): void {
+  // Until the first timeline the heap is small, and collecting often would only hold that up.
+  setFlagsFromString('--semi-space-growth-factor=16');
+  setTimeout(() => setFlagsFromString('--heap-growing-percent=20'), 4 * SECOND).unref();
+}
+
 export async function serve(): Promise<void> {
-  // On a machine with memory to spare, V8 lets a large warehouse's garbage grow to gigabytes.
-  setFlagsFromString('--heap-growing-percent=25');
+  tuneCollector();
   Object.assign(process.env, { NODE_ENV: 'production', NEXT_TELEMETRY_DISABLED: '1' });
   workerStarter().start = (workerData) => new Worker(LINEAGE_WORKER, { workerData });
 
