@@ -8,7 +8,7 @@ import { ParameterChecker } from '@/components/checker/parameter-checker';
 import { PageHeader } from '@/components/ui/page-header';
 import { dateOf } from '@/lib/model/time';
 import { NEWEST_VERSION } from '@/lib/parameters/placeholders';
-import { javaId } from '@/lib/schedule/zone-offsets';
+import { javaId } from '@/lib/schedule/java-zones';
 import { now } from '@/lib/server/clock';
 import { shownSnapshot } from '@/lib/server/day-snapshot';
 

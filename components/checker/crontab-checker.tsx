@@ -9,7 +9,7 @@ import { dateSchema } from '@/lib/model/date-schema';
 import { FIELDS, type ParsedCron } from '@/lib/schedule/cron';
 import { parseQuartz } from '@/lib/schedule/quartz';
 import { fieldTexts } from '@/lib/schedule/quartz-parse';
-import { javaZone } from '@/lib/schedule/zone-offsets';
+import { javaZone } from '@/lib/schedule/java-zones';
 import { CodeInput, Examples, Labelled, ZONE_LIST } from './fields';
 import { FiringList } from './firing-list';
 import { useCronWords } from './use-cron-words';

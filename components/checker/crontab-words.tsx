@@ -2,7 +2,7 @@ import { TriangleAlert } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { parseQuartz } from '@/lib/schedule/quartz';
-import { javaId } from '@/lib/schedule/zone-offsets';
+import { javaId } from '@/lib/schedule/java-zones';
 import { useCronWords } from './use-cron-words';
 
 /** What a crontab will really do and what is wrong with it, as a link to the checker. */

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import type { Snapshot } from '@/lib/day/types';
-import { javaId } from '@/lib/schedule/zone-offsets';
+import { javaId } from '@/lib/schedule/java-zones';
 import { delayOfDag } from '@/lib/timeline/dag-delay';
 import { DelayWords } from './delay-words';
 import { CodeInput, Labelled } from './fields';

@@ -12,7 +12,7 @@ import { dateOf, type Instant } from '@/lib/model/time';
 import { runsFrom, type AirflowSchedule } from '@/lib/schedule/airflow-timetable';
 import { parseDelta } from '@/lib/schedule/delta-text';
 import { parseUnixCron } from '@/lib/schedule/unix-cron';
-import { javaZone } from '@/lib/schedule/zone-offsets';
+import { javaZone } from '@/lib/schedule/java-zones';
 import { notYetDue } from '@/lib/timeline/dag-delay';
 import { DelayWords } from './delay-words';
 import { CodeInput, Examples, Labelled, ZONE_LIST } from './fields';

@@ -35,8 +35,6 @@ export function* takeSnapshot(
   const digests = begun.flatMap((it) => index.digestsOf(it));
   const quickRuns = digests.flatMap(({ quick }) => quick);
   const links = new Links(index, graph);
-  const times = new TaskTimes(index);
-  // With times of its own, so that the snapshot does not keep those of every harmless run.
   const suspects = yield* suspectsIn({ index, graph, links, times: new TaskTimes(index) }, digests);
   const flow = entryOf(flows, graph, () => new TaskFlow({ catalog, graph, lineageOf }));
   const runsOf: Snapshot['runsOf'] = (code, span) => index.runsOf(code, span);
@@ -47,6 +45,7 @@ export function* takeSnapshot(
     downstreamsOf: (run) => links.outOf(run).map(downstreamLink),
   };
   const judge = (decided: Decisions): Work<Map<string, Finding>> => {
+    const times = new TaskTimes(index);
     const faults = new OwnFaults(index, decided);
     const overwrites = new Overwrites({
       ...linked,

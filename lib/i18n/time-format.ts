@@ -1,5 +1,6 @@
-import { DateTime } from 'luxon';
+import { FixedOffsetZone } from 'luxon';
 import { DAY, HOUR, MINUTE, SECOND, type Instant } from '../model/time';
+import { offsetAt, wallTime } from '../schedule/zone-offsets';
 import type { Locale } from './locales';
 
 /** Numeric and 24-hour in both languages, as the scheduler writes times. */
@@ -45,18 +46,20 @@ function duration(milliseconds: number, locale: Locale): string {
 }
 
 export function timeFormat(zone: string, locale: Locale): TimeFormat {
-  const as = (pattern: string) => (instant: Instant) =>
-    DateTime.fromMillis(instant, { zone, locale: 'en' }).toFormat(pattern);
-  const [time, date, dateTime] = [as('HH:mm'), as('yyyy-MM-dd'), as('MM-dd HH:mm')];
+  // Cut from one string, since asking Intl for each of a plan's times takes a good part of a second.
+  const cut = (from: number, to: number) => (instant: Instant) =>
+    wallTime(zone, instant).slice(from, to);
+  const [time, date, dateTime] = [cut(11, 16), cut(0, 10), cut(5, 16)];
   return {
     zone,
     time,
     date,
     dateTime,
-    seconds: as('HH:mm:ss'),
-    full: as('yyyy-MM-dd HH:mm:ss'),
+    seconds: cut(11, 19),
+    full: cut(0, 19),
     timeOn: (instant, day) => (date(instant) === day ? time : dateTime)(instant),
-    offset: as("'UTC'Z"),
+    offset: (instant) =>
+      `UTC${FixedOffsetZone.instance(offsetAt(zone, instant) / MINUTE).formatOffset(0, 'narrow')}`,
     duration: (milliseconds) => duration(milliseconds, locale),
   };
 }

@@ -152,6 +152,21 @@ export function tallyOf(progress: ReadonlyMap<string, StepProgress>, states: Ste
   return tally;
 }
 
+/** The tally once states have changed. `touched` are those steps, and the ones straight after them. */
+export function retallied(
+  tally: Tally,
+  touched: readonly Ordered[],
+  before: StepStates,
+  after: StepStates,
+): Tally {
+  const [old, fresh] = [before, after].map((states) =>
+    tallyOf(progressOf(touched, states), states),
+  );
+  const sum = { ...tally };
+  for (const key of Object.keys(sum) as (keyof Tally)[]) sum[key] += fresh![key] - old![key];
+  return sum;
+}
+
 export function doneCount(tally: Tally): number {
   return tally.verified + tally.ticked + tally.skipped;
 }

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { Info } from 'luxon';
 import { expect, it } from 'vitest';
 import { HOUR, isoInstant, MINUTE } from '../model/time';
-import { javaZone, offsetAt, wallToInstant } from './zone-offsets';
+import { javaZone } from './java-zones';
+import { offsetAt, wallToInstant } from './zone-offsets';
 
 it('agrees with luxon on offsets', () => {
   const zones = fc.constantFrom('America/Santiago', 'Australia/Lord_Howe', 'UTC+5:30');

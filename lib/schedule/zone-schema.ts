@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { javaZone } from './zone-offsets';
+import { javaZone } from './java-zones';
 
 /** A zone id as a schedule would hold it. */
 export const zoneSchema = z

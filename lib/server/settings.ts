@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Instant } from '../model/time';
-import { javaZone } from '../schedule/zone-offsets';
+import { javaZone } from '../schedule/java-zones';
 import { checked, checkedEnvironment, webAddress } from './checked';
 import { LOG_LEVELS } from './log';
 import { shared } from '../model/shared';

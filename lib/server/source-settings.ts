@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import { SCHEDULER_KINDS, type SchedulerKind } from '../model/scheduler';
-import { javaZone } from '../schedule/zone-offsets';
+import { javaZone } from '../schedule/java-zones';
 import type { SourceOptions } from '../sources/source';
 import { webAddress } from './checked';
 

@@ -40,7 +40,7 @@ export function packed({ engine }: Database, cells: (string | string[])[]): stri
   return engine === 'sqlite' ? parts.join(' || ') : `CONCAT(${parts.join(', ')})`;
 }
 
-/** The `packed` cells of some thousands of rows, in any order. They come as one cell, quicker still. */
+/** The `packed` cells of rows with an `id`, in any order. Thousands come as one cell, quicker still. */
 export async function packedRows<Cells>(
   db: Database,
   cells: string,
@@ -48,11 +48,13 @@ export async function packedRows<Cells>(
 ): Promise<Cells[]> {
   const joined =
     db.engine === 'postgresql' ? `STRING_AGG(${cells}, ',')` : `GROUP_CONCAT(${cells})`;
-  const [row] = await db.query(`SELECT COUNT(*) AS total, ${joined} AS page FROM ${from}`);
-  const page = text(row?.page);
-  const rows = page.endsWith(']') ? (JSON.parse(`[${page}]`) as Cells[]) : [];
-  // MySQL cuts a long result short without an error, should a proxy drop the session's limit.
-  if (rows.length !== Number(row?.total))
+  const groups = await db.query(`SELECT COUNT(*) AS total, ${joined} AS page FROM ${from}
+    GROUP BY id >> 12`);
+  return groups.flatMap((group) => {
+    const page = text(group.page);
+    const rows = page.endsWith(']') ? (JSON.parse(`[${page}]`) as Cells[]) : [];
+    // MySQL cuts a long result short without an error, should a proxy drop the session's limit.
+    if (rows.length === Number(group.total)) return rows;
     throw new Error('A result was cut short. Set group_concat_max_len to 1048576 or more.');
-  return rows;
+  });
 }

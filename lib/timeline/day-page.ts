@@ -93,7 +93,7 @@ const rankings = shared('rankings', () => new LRUCache<string, Ranking>({ max: 1
 
 /** Shared by every viewer and scroll of one snapshot, and dropped with it. */
 function cached<T extends object>(snapshot: Snapshot, key: string, create: () => T): T {
-  if (!caches.has(snapshot)) caches.set(snapshot, new LRUCache({ max: 40 }));
+  if (!caches.has(snapshot)) caches.set(snapshot, new LRUCache({ max: 24 }));
   const cache = caches.get(snapshot)!;
   if (!cache.has(key)) cache.set(key, create());
   return cache.get(key) as T;

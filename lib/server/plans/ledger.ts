@@ -1,5 +1,14 @@
-import { progressOf, tallyOf } from '../../plan/progress';
-import type { Plan, PlanChange, SavedStep, StepState, StoredEntry } from '../../plan/room-types';
+import { entryOf } from '../../model/collections';
+import { progressOf, retallied, tallyOf } from '../../plan/progress';
+import type {
+  Plan,
+  PlanChange,
+  SavedStep,
+  StepState,
+  StepStates,
+  StoredEntry,
+  Tally,
+} from '../../plan/room-types';
 import { commitChange, readChanges, type StoredChanges } from '../../store/plans';
 import type { Store } from '../../store/store';
 
@@ -26,6 +35,10 @@ export class Ledger {
   skipsRevision = 0;
   /** Called after each advance, with the revision before it. */
   onAdvance: (since: number) => void = () => {};
+  /** By step id, the steps that come straight after it. */
+  private followers = new Map<string, SavedStep[]>();
+  /** The revision whose tally this server worked out. Another's may have counted by other rules. */
+  private talliedRevision = 0;
   private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -73,12 +86,13 @@ export class Ledger {
   private async commit(revision: number, change: PlanChange): Promise<boolean> {
     const changedStates = [...(change.states ?? [])];
     const states = new Map([...this.states, ...changedStates]);
-    const tally = tallyOf(progressOf(change.steps ?? this.steps, states), states);
+    const tally = this.tallyAfter(change, states);
     const plan = { ...this.plan, revision, tally, details: change.details ?? this.plan.details };
     const skipChanged = changedStates.flatMap(([id, state]) =>
       skipped(state) === skipped(this.states.get(id)) ? [] : this.byId.get(id)!,
     );
     if (!(await commitChange(this.store, this.sourceId, plan, change, skipChanged))) return false;
+    this.talliedRevision = revision;
     this.absorb({
       plan,
       entries: change.entries.map((entry) => ({ ...entry, revision })),
@@ -86,6 +100,16 @@ export class Ledger {
       states: changedStates.map(([stepId, state]) => ({ revision, stepId, state })),
     });
     return true;
+  }
+
+  private tallyAfter(change: PlanChange, states: StepStates): Tally {
+    if (change.steps || this.talliedRevision !== this.plan.revision)
+      return tallyOf(progressOf(change.steps ?? this.steps, states), states);
+    const touched = [...(change.states?.keys() ?? [])].flatMap((id) => [
+      this.byId.get(id)!,
+      ...(this.followers.get(id) ?? []),
+    ]);
+    return retallied(this.plan.tally, [...new Set(touched)], this.states, states);
   }
 
   private absorb({ plan, steps, states, entries }: StoredChanges): void {
@@ -96,8 +120,12 @@ export class Ledger {
       this.byId.set(step.id, step);
       this.stepsRevision = Math.max(this.stepsRevision, revision);
     }
-    if (steps.length > 0)
+    if (steps.length > 0) {
       this.steps = [...this.byId.values()].sort((a, b) => a.position - b.position);
+      this.followers = new Map();
+      for (const step of this.steps)
+        for (const id of step.after) entryOf(this.followers, id, () => []).push(step);
+    }
     for (const { revision, stepId, state } of states) {
       if (skipped(state) !== skipped(this.states.get(stepId))) this.skipsRevision = plan.revision;
       this.states.set(stepId, state);

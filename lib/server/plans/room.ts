@@ -217,7 +217,8 @@ export class Room {
     const { monitor } = this.around;
     const { plan, steps, states, stepsRevision } = this.ledger;
     const drafted = yield* redrafting(snapshot, plan.details.scope, steps);
-    const unread = (code: string): boolean => Boolean(monitor.statusOf(code)?.problem);
+    const troubled = monitor.status().problem !== null;
+    const unread = (code: string): boolean => troubled && Boolean(monitor.statusOf(code)?.problem);
     const comparison = new Comparison(steps, snapshot, drafted.current, unread);
     yield* comparison.changeOf(states);
     return { drafted, comparison, stepsRevision };

@@ -3,7 +3,7 @@ import type { Schedule, WorkflowProblem } from '../../model/catalog';
 import { SECOND, type Instant } from '../../model/time';
 import type { PeriodTimetable } from '../../model/timetable';
 import { parseQuartz } from '../../schedule/quartz';
-import { javaZone } from '../../schedule/zone-offsets';
+import { javaZone } from '../../schedule/java-zones';
 import type { Database, Row } from '../database';
 import { queryByIds } from '../sql';
 import { decodeBlob } from './blobs';

@@ -3,7 +3,7 @@ import type { Catalog, Project, Schedule, Workflow, WorkflowProblem } from '../.
 import { groupBy } from '../../model/collections';
 import { SECOND } from '../../model/time';
 import { parseQuartz } from '../../schedule/quartz';
-import { javaZone } from '../../schedule/zone-offsets';
+import { javaZone } from '../../schedule/java-zones';
 import type { Row } from '../database';
 import { asText, instantIn, text } from '../sql';
 import { OVERLAPS } from './codes';

@@ -3,7 +3,7 @@ import type { Catalog } from '../../model/catalog';
 import type { TaskAttempt } from '../../model/run';
 import type { Row } from '../database';
 import { idLists, queryByIds } from '../sql';
-import { attemptPages, instanceOf, newestId, readAttempts, selectInstances } from './instance-rows';
+import { instanceOf, newestId, readAttempts, selectInstances } from './instance-rows';
 import type { Connection } from './schema';
 
 /** Rows can commit out of id order, so each refresh starts from the newest id of a few refreshes ago. */
@@ -64,13 +64,10 @@ export class ChangeReader {
 
     // After the instances, so that a finished instance never comes with unfinished tasks.
     const known = instances.flatMap(watch.attemptIdsOf).filter((id) => id <= since.attempt);
+    const wanted = [...idLists(known).map((list) => `id IN ${list}`), `id > ${since.attempt}`];
     const pages: TaskAttempt[][] = [];
-    if (hasAttempts) {
-      for (const list of idLists(known))
-        pages.push(await readAttempts(connection, `id IN ${list}`));
-      const added = { after: since.attempt, last: await newestId(connection, tables.attempt) };
-      for await (const page of attemptPages(connection, added)) pages.push(page);
-    }
+    for (const where of hasAttempts ? wanted : [])
+      pages.push(await readAttempts(connection, where));
 
     this.cursors.push(newest);
     if (this.cursors.length > OVERLAPPING_REFRESHES) this.cursors.shift();

@@ -1,5 +1,6 @@
 import { SECOND, type Instant } from '../../model/time';
-import { javaZone, wallInstants, wallOf, wallTime } from '../../schedule/zone-offsets';
+import { javaZone } from '../../schedule/java-zones';
+import { wallInstants, wallOf, wallTime } from '../../schedule/zone-offsets';
 import type { Order, Reply } from '../commander';
 import { type Account, whoAmI } from './api/account';
 import { accepted, DsApi, DsApiError } from './api/client';

@@ -3,9 +3,11 @@ import type { Catalog } from '../../model/catalog';
 import type { Instance } from '../../model/run';
 import { DAY, HOUR, type Instant, type Span } from '../../model/time';
 import { asText, instantIn, timeLiteral } from '../sql';
-import { attemptPages, instanceOf, newestId, PAGE_ROWS, selectInstances } from './instance-rows';
+import { newestId, readAttempts, readInstances } from './instance-rows';
 import type { Connection } from './schema';
 
+/** Small enough that turning a page into objects does not hold up the pages being served. */
+const PAGE_ROWS = 4000;
 /** A later page would end in a year that has five digits. */
 const LAST_DAY = Date.UTC(9999, 0);
 const NOTHING: Activity = { instances: [], attempts: [], deletedInstanceIds: [] };
@@ -30,16 +32,14 @@ async function* instancePages(
   catalog: Catalog,
   span: Span,
 ): AsyncIterable<Instance[]> {
-  const { db, zone } = connection;
+  const { zone } = connection;
   const time = (instant: Instant): string => timeLiteral(zone, instant);
   // An hour's slack, because a wall clock that goes back repeats its digits.
   const [from, to] = [span.from - HOUR, span.to + HOUR];
   const belongs = `COALESCE(schedule_time, start_time, command_start_time)
     BETWEEN ${time(from)} AND ${time(to)}`;
-  const page = async (started: string): Promise<Instance[]> =>
-    (await db.query(selectInstances(connection, `${started} AND ${belongs}`))).map((row) =>
-      instanceOf(row, zone, catalog),
-    );
+  const page = (started: string): Promise<Instance[]> =>
+    readInstances(connection, catalog, `${started} AND ${belongs}`);
 
   yield await page('start_time IS NULL');
   for (let start = from, length = HOUR, found = 0; ;) {
@@ -81,7 +81,7 @@ export async function* readHistory(
   span: Span,
   options: { attempts: boolean },
 ): AsyncIterable<Activity> {
-  const { tables, flow, lacks } = connection;
+  const { db, tables, flow, lacks } = connection;
   if (lacks.includes('instances')) return;
   let [lowest, highest] = [Infinity, -Infinity];
   for await (const instances of instancePages(connection, catalog, span)) {
@@ -91,9 +91,19 @@ export async function* readHistory(
   }
   if (!options.attempts || lacks.includes('task-instances') || lowest > highest) return;
 
-  const last = await newestId(connection, tables.attempt);
-  const after = await lastAttemptIdBefore(connection, span.from - HOUR);
-  const owned = `${flow}_instance_id + 0 BETWEEN ${lowest} AND ${highest}`;
-  for await (const attempts of attemptPages(connection, { after, last }, owned))
+  const newest = await newestId(connection, tables.attempt);
+  let after = await lastAttemptIdBefore(connection, span.from - HOUR);
+  for (let found = 0; after < newest;) {
+    // Ids can have wide gaps. Asking only after an empty page lets the next be read while one is stored.
+    const [next] = found
+      ? [{ id: after + 1 }]
+      : await db.query(`SELECT MIN(id) AS id FROM ${tables.attempt} WHERE id > ${after}`);
+    const first = Number(next?.id ?? newest);
+    after = first + PAGE_ROWS;
+    const where = `id BETWEEN ${first} AND ${after}
+      AND ${flow}_instance_id + 0 BETWEEN ${lowest} AND ${highest}`;
+    const attempts = await readAttempts(connection, where);
+    found = attempts.length;
     yield { ...NOTHING, attempts };
+  }
 }

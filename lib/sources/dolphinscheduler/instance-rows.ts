@@ -2,13 +2,10 @@ import type { Catalog } from '../../model/catalog';
 import { isFinished, ORIGINS, type Instance, type TaskAttempt } from '../../model/run';
 import type { Row } from '../database';
 import { code, instantOfWall, integer, packed, packedRows, wallSeconds } from '../packed-columns';
-import { text } from '../sql';
+import { queryByIds, text } from '../sql';
 import { COMMAND, stateOf } from './codes';
 import type { Connection } from './schema';
 import { startOptions } from './start-options';
-
-/** Small enough that turning a page into objects does not hold up the pages being served. */
-export const PAGE_ROWS = 4000;
 
 /** Dry runs and test runs touch no real data. */
 function isReal(connection: Pick<Connection, 'has'>): string {
@@ -16,17 +13,19 @@ function isReal(connection: Pick<Connection, 'has'>): string {
   return flags.map((column) => `COALESCE(i.${column}, 0) = 0`).join(' AND ') || '1 = 1';
 }
 
-export function selectInstances(connection: Connection, where: string): string {
-  const { db, tables, flow, version } = connection;
+const BACKFILL = `command_type = ${COMMAND.COMPLEMENT_DATA} OR history_cmd LIKE 'COMPLEMENT%'`;
+/** The starts whose `command_param` may name tasks or values. */
+const MAY_HAVE_ASKED = `schedule_time IS NULL OR ${BACKFILL} OR run_times > 1`;
+
+function instanceCells({ db, flow, version }: Connection): string {
   // Up to 3.2 a rerun overwrites start_time. Later it sets only restart_time, but so can a recovery.
   const started =
     version >= '3.3'
       ? `CASE WHEN command_type = ${COMMAND.REPEAT_RUNNING} AND restart_time > start_time
           THEN restart_time ELSE start_time END`
       : 'start_time';
-  const backfill = `command_type = ${COMMAND.COMPLEMENT_DATA} OR history_cmd LIKE 'COMPLEMENT%'`;
   const origin = (name: Instance['origin']): number => ORIGINS.indexOf(name);
-  const cells = packed(db, [
+  return packed(db, [
     'id',
     code(`${flow}_definition_code`),
     integer(`${flow}_definition_version`, 0),
@@ -38,27 +37,61 @@ export function selectInstances(connection: Connection, where: string): string {
     wallSeconds(db, 'end_time'),
     `CASE WHEN is_sub_${flow} = 1 THEN ${origin('parent')}
       WHEN schedule_time IS NULL THEN ${origin('manual')}
-      WHEN ${backfill} THEN ${origin('backfill')} ELSE ${origin('schedule')} END`,
+      WHEN ${BACKFILL} THEN ${origin('backfill')} ELSE ${origin('schedule')} END`,
+    `CASE WHEN ${MAY_HAVE_ASKED} THEN 1 ELSE 0 END`,
   ]);
-  return `SELECT ${cells} AS cells,
-      CASE WHEN schedule_time IS NULL OR ${backfill} OR run_times > 1 THEN command_param END AS asked
-    FROM ${tables.instance} i WHERE ${where} AND ${isReal(connection)}`;
+}
+
+function instancesWhere(connection: Connection, where: string): string {
+  return `${connection.tables.instance} i WHERE ${where} AND ${isReal(connection)}`;
+}
+
+export function selectInstances(connection: Connection, where: string): string {
+  return `SELECT ${instanceCells(connection)} AS cells,
+      CASE WHEN ${MAY_HAVE_ASKED} THEN command_param END AS asked
+    FROM ${instancesWhere(connection, where)}`;
+}
+
+/** For many rows, in any order. The few whose `command_param` matters are read again with it. */
+export async function readInstances(
+  connection: Connection,
+  catalog: Catalog,
+  where: string,
+): Promise<Instance[]> {
+  const { db, zone } = connection;
+  const all = await packedRows<InstanceCells>(
+    db,
+    instanceCells(connection),
+    instancesWhere(connection, where),
+  );
+  const asking = all.filter((cells) => cells.at(-1)).map(([id]) => id);
+  const again = await queryByIds(db, asking, (list) =>
+    selectInstances(connection, `id IN ${list}`),
+  );
+  return all
+    .filter((cells) => !cells.at(-1))
+    .map((cells) => instanceFrom(cells, '', zone, catalog))
+    .concat(again.map((row) => instanceOf(row, zone, catalog)));
 }
 
 type InstanceCells = [
-  number,
-  string,
-  number,
-  number,
-  number,
-  number,
-  number,
-  number,
-  number,
-  number,
+  id: number,
+  workflowCode: string,
+  ...rest: Eight<number>,
+  mayHaveAsked: number,
 ];
+type Eight<T> = [T, T, T, T, T, T, T, T];
 
 export function instanceOf(row: Row, zone: string, catalog: Catalog): Instance {
+  return instanceFrom(JSON.parse(text(row.cells)), text(row.asked), zone, catalog);
+}
+
+function instanceFrom(
+  cells: InstanceCells,
+  asked: string,
+  zone: string,
+  catalog: Catalog,
+): Instance {
   const [
     id,
     workflowCode,
@@ -70,13 +103,13 @@ export function instanceOf(row: Row, zone: string, catalog: Catalog): Instance {
     started,
     ended,
     origin,
-  ] = JSON.parse(text(row.cells)) as InstanceCells;
+  ] = cells;
   const state = stateOf(stateCode);
   const scheduleTime = instantOfWall(zone, scheduled);
   const startedAt = instantOfWall(zone, started) ?? scheduleTime ?? 0;
   const { whole, ownParameters } = startOptions(
-    text(row.asked),
-    row.asked ? catalog.workflows.get(workflowCode) : undefined,
+    asked,
+    asked ? catalog.workflows.get(workflowCode) : undefined,
   );
   // 2.0 can record a run that was stopped in a DEPENDENT task as a success.
   const cutShort = state === 'succeeded' && command === COMMAND.STOP;
@@ -98,7 +131,6 @@ export function instanceOf(row: Row, zone: string, catalog: Catalog): Instance {
 
 type AttemptCells = [number, number, string, number, number, number, number];
 
-/** At most `PAGE_ROWS` rows may meet the condition. */
 export async function readAttempts(
   { db, tables, flow, zone }: Connection,
   where: string,
@@ -133,24 +165,4 @@ export async function newestId(
 ): Promise<number> {
   const [row] = table ? await db.query(`SELECT MAX(id) AS id FROM ${table}`) : [];
   return Number(row?.id ?? 0);
-}
-
-/** The attempts with an id above `after`, up to `last`. */
-export async function* attemptPages(
-  connection: Connection,
-  { after, last }: { after: number; last: number },
-  where = '1 = 1',
-): AsyncIterable<TaskAttempt[]> {
-  const { db, tables } = connection;
-  for (let first = after + 1; first <= last;) {
-    const end = first + PAGE_ROWS;
-    const page = await readAttempts(connection, `id >= ${first} AND id < ${end} AND ${where}`);
-    yield page;
-    // Ids can have wide gaps. Asking only after an empty page lets the next be read while one is stored.
-    const [next] =
-      page.length > 0
-        ? [{ id: end }]
-        : await db.query(`SELECT MIN(id) AS id FROM ${tables.attempt} WHERE id >= ${end}`);
-    first = Number(next?.id ?? Infinity);
-  }
 }

@@ -2,7 +2,7 @@ import type { DataSource } from '../../lineage/types';
 import type { Task, Workflow, WorkflowProblem } from '../../model/catalog';
 import { chunked, groupBy } from '../../model/collections';
 import type { Row } from '../database';
-import { code as longCode, packed } from '../packed-columns';
+import { code as longCode, packed, packedRows } from '../packed-columns';
 import { asText, idLists, queryByIds, text } from '../sql';
 import { DATA_SOURCE_ENGINES } from './codes';
 import type { Connection } from './schema';
@@ -47,9 +47,9 @@ async function readTaskIds(
   const [list, more] = idLists(relations.map(({ task }) => text(task)));
   if (!list) return new Map();
   const cells = packed(db, [longCode('code'), 'id']);
-  const rows = await db.query(`SELECT ${cells} AS cells FROM ${tables.task}
-    ${more ? '' : `WHERE code IN ${list}`} ORDER BY id`);
-  return new Map(rows.map((row) => JSON.parse(text(row.cells)) as [string, number]));
+  const from = `${tables.task} ${more ? '' : `WHERE code IN ${list}`}`;
+  const rows = await packedRows<[string, number]>(db, cells, from);
+  return new Map(rows.sort(([, a], [, b]) => a - b));
 }
 
 /** The definitions that the relations name, by `code@version`; the latest also by `code`. */
@@ -104,12 +104,14 @@ function bodyOf(
   const current = relations.filter((row) => Number(row.version) === Number(workflow.version));
   const byTask = groupBy(current.length > 0 ? current : relations, (row) => text(row.task));
   byTask.delete('0');
+  const codes = new Map([...byTask.keys()].map((code) => [code, code]));
   const tasks = [...byTask].map(([code, rows]): Task => {
     const row = definitions.get(`${code}@${rows[0]?.task_version}`) ?? definitions.get(code);
     const name = text(row?.name) || code;
     const type = text(row?.task_type);
     const enabled = Number(row?.enabled ?? 1) !== 0;
-    const after = [...new Set(rows.map((it) => text(it.pre)).filter((pre) => byTask.has(pre)))];
+    // The very strings that are those tasks' codes, and not a copy for each.
+    const after = [...new Set(rows.flatMap((it) => codes.get(text(it.pre)) ?? []))];
     const { waitsFor, calls, parameters, outputs, scripts } = orFlag(
       name,
       () => parseTaskParams(type, text(row?.task_params), dataSources),

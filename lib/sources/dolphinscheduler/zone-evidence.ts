@@ -1,5 +1,5 @@
 import { byFrequency, groupBy } from '../../model/collections';
-import { javaZone } from '../../schedule/zone-offsets';
+import { javaZone } from '../../schedule/java-zones';
 import type { Database } from '../database';
 import { asText, text, wallClock } from '../sql';
 import type { ZoneEvidence } from '../storage-zone';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY, SECOND, type Instant } from '../../../model/time';
 import { firingsOf } from '../../../schedule/slots';
-import { javaZone } from '../../../schedule/zone-offsets';
+import { javaZone } from '../../../schedule/java-zones';
 import type { Definition } from './definition';
 import type { Project, StoredSchedule, StoredWorkflow } from './project';
 
