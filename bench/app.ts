@@ -59,7 +59,9 @@ export class App {
 
     const replies: number[] = [];
     let ready = 0;
-    const waiting = this.until(({ status }) => status.ready).then(() => (ready = seconds()));
+    const waiting = this.until(({ status }) => status.ready, SECOND / 2).then(
+      () => (ready = seconds()),
+    );
     do {
       replies.push(await this.time('/'));
       await Promise.race([waiting, sleep(2 * SECOND)]);
@@ -117,8 +119,8 @@ export class App {
     return megabytes;
   }
 
-  private async until(done: (view: SourceView) => boolean): Promise<void> {
-    for (const end = Date.now() + PATIENCE; Date.now() < end; await sleep(100)) {
+  private async until(done: (view: SourceView) => boolean, pause = 100): Promise<void> {
+    for (const end = Date.now() + PATIENCE; Date.now() < end; await sleep(pause)) {
       const view = await this.source();
       if (view.status.problem) throw new Error(view.status.problem.message);
       if (done(view)) return;

@@ -11,11 +11,13 @@ const SCRIPT = `hive -e "insert overwrite table dws.sales partition (dt = '$[yyy
 
 /** The home page and a plan's preview, also when a refresh has just left them nothing cached. */
 export async function replies(app: App): Promise<Figure[]> {
-  const { steps } = JSON.parse(await app.text(PREVIEW));
+  const { steps, offers } = JSON.parse(await app.text(PREVIEW));
   const usual = await repeated(15, () => app.time('/'));
   const first = await repeated(3, async () => {
     await app.refreshed();
-    return { home: await app.time('/'), preview: await app.time(PREVIEW) };
+    const [home, preview] = [await app.time('/'), await app.time(PREVIEW)];
+    // Today's whole plan is drafted with each refresh. An offer that is ticked makes another.
+    return { home, preview, other: await app.time(`${PREVIEW}?include=${offers[0].step.id}`) };
   });
   const [home, preview] = [
     median(first.map((it) => it.home)),
@@ -29,6 +31,11 @@ export async function replies(app: App): Promise<Figure[]> {
     {
       what: 'The same, scaled to 3,000 steps',
       value: (preview * PLAN_STEPS) / steps.length,
+      ...{ unit: 'ms', atMost: 300, unscaled: true },
+    },
+    {
+      what: 'The same with another scope, drafted on demand',
+      value: (median(first.map((it) => it.other)) * PLAN_STEPS) / steps.length,
       ...{ unit: 'ms', atMost: 300, unscaled: true },
     },
   ];

@@ -5,7 +5,7 @@ import { STATUS_LOOKS } from '@/components/ui/status-badge';
 import { useTimeFormat } from '@/components/ui/use-time-format';
 import type { Span } from '@/lib/model/time';
 import { fractionOf } from '@/lib/timeline/axis';
-import { KINDS, type Kind } from '@/lib/timeline/kinds';
+import { KIND_INDEXES, KINDS, type Kind } from '@/lib/timeline/kinds';
 import { leastPixels, type Mark } from '@/lib/timeline/marks';
 import { colourOf, percent } from './layout';
 
@@ -63,7 +63,7 @@ export function RunMark({ mark, index, shown, pixels, dimmed, ringed }: RunMarkP
     left: percent(from),
     width: percent(to - from),
     minWidth: least,
-    zIndex: KINDS.length - KINDS.indexOf(kind),
+    zIndex: KINDS.length - KIND_INDEXES[kind],
   };
   const began = startedAt === undefined ? null : fractionOf(shown, startedAt);
   return (

@@ -61,7 +61,11 @@ export function useDay(view: View, initial: LoadedDay): Day {
     failed,
     folded: viewport.folded,
     changeViewport: useCallback(
-      (change) => setViewport((current) => ({ ...current, ...change })),
+      (change) =>
+        setViewport((current) => {
+          const changed = { ...current, ...change };
+          return JSON.stringify(changed) === JSON.stringify(current) ? current : changed;
+        }),
       [],
     ),
     reorder: () => setReorders(reorders + 1),

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useRef, useState, type RefObject } from 'react';
+import { useEffectEvent, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import type { Span } from '@/lib/model/time';
 import { instantAt, pan, zoomAround } from '@/lib/timeline/axis';
 import type { Minutes } from '@/lib/timeline/view';
@@ -39,13 +39,16 @@ export function useTrack(
     event.preventDefault();
   });
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const [frame, track] = [frameRef.current!, trackRef.current!];
-    const observer = new ResizeObserver(() => {
+    const measure = (): void => {
       const steps = Math.max(Math.round(track.clientWidth / WIDTH_STEP), 1);
       setPixels(track.clientWidth || WIDTH_STEP);
       changeViewport({ pixels: steps * WIDTH_STEP });
-    });
+    };
+    // At once, so that the rows are drawn again and asked for only one time.
+    measure();
+    const observer = new ResizeObserver(measure);
     observer.observe(track);
     // React's own wheel listener is passive, and could not stop the browser zooming the page.
     const listener = (event: WheelEvent): void => onWheel(event, track);

@@ -1,5 +1,5 @@
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, useState, type RefObject } from 'react';
+import { useLayoutEffect, useRef, useState, type RefObject } from 'react';
 import { PAGE_ROWS, ROW_PIXELS } from './layout';
 import type { ChangeViewport } from './use-day';
 
@@ -18,10 +18,11 @@ interface VisibleRows {
 export function useVisibleRows(length: number, changeViewport: ChangeViewport): VisibleRows {
   const listRef = useRef<HTMLDivElement>(null);
   const [listTop, setListTop] = useState(0);
-  useEffect(() => {
-    const observer = new ResizeObserver(() =>
-      setListTop((listRef.current?.getBoundingClientRect().top ?? 0) + window.scrollY),
-    );
+  useLayoutEffect(() => {
+    const measure = (): void =>
+      setListTop((listRef.current?.getBoundingClientRect().top ?? 0) + window.scrollY);
+    measure();
+    const observer = new ResizeObserver(measure);
     observer.observe(document.body);
     return () => observer.disconnect();
   }, []);
@@ -39,7 +40,7 @@ export function useVisibleRows(length: number, changeViewport: ChangeViewport): 
 
   const first = Math.max(Math.floor((positions[0] ?? 0) / PAGE_ROWS) - 1, 0) * PAGE_ROWS;
   const end = (Math.floor((positions.at(-1) ?? 0) / PAGE_ROWS) + 2) * PAGE_ROWS;
-  useEffect(
+  useLayoutEffect(
     () => changeViewport({ first, count: Math.min(end - first, LARGEST_FETCH) }),
     [changeViewport, first, end],
   );

@@ -83,7 +83,6 @@ export class LineageIndex {
   }
 
   private async readAll(catalog: Catalog): Promise<boolean> {
-    await loadSqlParser();
     const folderChanged = await this.refreshFolder();
     if (catalog === this.catalog && !folderChanged) return false;
     const parametersOf = workflowParameters(catalog);
@@ -184,11 +183,11 @@ export class LineageIndex {
       startWorker && alike.size > JOBS_WORTH_A_THREAD
         ? new LineageThread(startWorker, { root: folder.root, stamps: folder.stamps, aliases })
         : null;
-    const read = (keys: string[]): Promise<string[]> => {
+    const read = async (keys: string[]): Promise<string[]> => {
       const unread = keys.map((key) => alike.get(key)![0]!);
-      return (
-        thread?.read(unread) ?? inSlices(mapped(unread, (job) => readJob(job, folder, aliases)))
-      );
+      if (thread) return thread.read(unread);
+      await loadSqlParser();
+      return inSlices(mapped(unread, (job) => readJob(job, folder, aliases)));
     };
     const results = new Map<string, Result>();
     const finish = async (batch: string[]): Promise<void> => {

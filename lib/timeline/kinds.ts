@@ -20,8 +20,13 @@ export type Kind = (typeof KINDS)[number];
 /** Kinds with no runs are left out. */
 export type KindCounts = Partial<Record<Kind, number>>;
 
+export const KIND_INDEXES = Object.fromEntries(KINDS.map((kind, index) => [kind, index])) as Record<
+  Kind,
+  number
+>;
+
 export function isTrouble(kind: Kind): boolean {
-  return KINDS.indexOf(kind) <= KINDS.indexOf('unknown');
+  return KIND_INDEXES[kind] <= KIND_INDEXES.unknown;
 }
 
 export function kindOf(run: Run, finding: Finding | undefined): Kind {

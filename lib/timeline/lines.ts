@@ -5,7 +5,7 @@ import { entryOf, groupBy, partitionPoint } from '../model/collections';
 import { STATUSES } from '../model/run';
 import { shared, sharedCache } from '../model/shared';
 import { daySpan, within, type Instant } from '../model/time';
-import { KINDS, kindOf } from './kinds';
+import { KIND_INDEXES, KINDS, kindOf } from './kinds';
 
 /** How soon a workflow deserves a look; lower comes first. */
 export const URGENCY = { work: 0, doubt: 1, problem: 2, chronic: 3, none: 4 };
@@ -32,10 +32,10 @@ export interface Line
   chronic: boolean;
 }
 
-const KIND_OF_STATUS = STATUSES.map((status) => KINDS.indexOf(status));
-const SUCCEEDED = KINDS.indexOf('succeeded');
-export const UPCOMING = KINDS.indexOf('upcoming');
-export const UNKNOWN = KINDS.indexOf('unknown');
+const KIND_OF_STATUS = STATUSES.map((status) => KIND_INDEXES[status]);
+const SUCCEEDED = KIND_INDEXES.succeeded;
+export const UPCOMING = KIND_INDEXES.upcoming;
+export const UNKNOWN = KIND_INDEXES.unknown;
 
 /** By date. Most rows outlast a snapshot. Their lines hold nothing but the row, and are never changed. */
 const plainLines = shared('lines', () => new LRUCache<string, WeakMap<DayRow, Line>>({ max: 2 }));
@@ -62,7 +62,7 @@ function withFindings(plain: Line, findings: Finding[]): Line {
     const { run, certain, supersededBy } = finding;
     if (run.status === 'succeeded') {
       const index = kinds.indexOf(SUCCEEDED, indexFrom(plain.times, run.at));
-      if (plain.times[index] === run.at) kinds[index] = KINDS.indexOf(kindOf(run, finding));
+      if (plain.times[index] === run.at) kinds[index] = KIND_INDEXES[kindOf(run, finding)];
     }
     if (supersededBy) continue;
     chronic ||= finding.chronic;

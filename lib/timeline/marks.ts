@@ -1,7 +1,7 @@
 import type { Finding } from '../day/types';
 import { runId, type Run } from '../model/run';
 import { within, type Instant, type Span } from '../model/time';
-import { isTrouble, kindOf, KINDS, type Kind } from './kinds';
+import { isTrouble, KIND_INDEXES, kindOf, type Kind } from './kinds';
 
 /** One run, or several of a kind that would touch on screen. */
 export interface Mark {
@@ -53,7 +53,7 @@ function piecesOf(run: Run, finding: Finding | undefined, now: Instant, pixel: n
 
 /** Only pieces in one lane merge. */
 function laneOf({ kind, hollow, superseded, from }: Piece, now: Instant): number {
-  return 8 * KINDS.indexOf(kind) + 4 * Number(hollow) + 2 * Number(superseded) + Number(from > now);
+  return 8 * KIND_INDEXES[kind] + 4 * Number(hollow) + 2 * Number(superseded) + Number(from > now);
 }
 
 /**
@@ -75,21 +75,10 @@ export function marksOf(
       if (piece.to >= shown.from && piece.from < shown.to) pieces.push(piece);
   }
   pieces.sort((a, b) => a.from - b.from);
-  for (const at of ahead?.times ?? []) {
-    if (within(shown, at))
-      pieces.push({
-        kind: 'upcoming',
-        superseded: false,
-        run: null,
-        hollow: true,
-        from: at,
-        to: at,
-      });
-  }
 
   const marks: Mark[] = [];
   const latest = new Map<number, { mark: Mark; reach: Instant }>();
-  for (const piece of pieces) {
+  function place(piece: Piece): void {
     const lane = laneOf(piece, now);
     const reach =
       Math.max(piece.to, piece.from + leastPixels(piece.kind) * pixel) + GAP_PIXELS * pixel;
@@ -107,6 +96,11 @@ export function marksOf(
       marks.push(mark);
       latest.set(lane, { mark, reach });
     }
+  }
+  pieces.forEach(place);
+  for (const at of ahead?.times ?? []) {
+    if (within(shown, at))
+      place({ kind: 'upcoming', superseded: false, run: null, hollow: true, from: at, to: at });
   }
   return marks;
 }

@@ -217,8 +217,7 @@ export class Room {
     const { monitor } = this.around;
     const { plan, steps, states, stepsRevision } = this.ledger;
     const drafted = yield* redrafting(snapshot, plan.details.scope, steps);
-    const troubled = monitor.status().problem !== null;
-    const unread = (code: string): boolean => troubled && Boolean(monitor.statusOf(code)?.problem);
+    const unread = (code: string): boolean => Boolean(monitor.statusOf(code)?.problem);
     const comparison = new Comparison(steps, snapshot, drafted.current, unread);
     yield* comparison.changeOf(states);
     return { drafted, comparison, stepsRevision };
