@@ -5,8 +5,9 @@ import { SECOND, within, type Instant, type Span } from '../model/time';
 import { AttemptStore } from './attempt-store';
 import { cellOf, instantOf, PackedRows } from './packed-rows';
 
-/** Columns of an instance: id, at, state and flags, version, start, end, run times, logical date. */
-const INSTANCE_WIDTH = 8;
+/** Columns: id, at, state with flags and run times, version, start, end, and perhaps a logical date. */
+const PLAIN_WIDTH = 6;
+const RUN_TIMES_SHIFT = 9;
 const [WHOLE, OWN_PARAMETERS, SCHEDULED, SLOT_GUESSED] = [1 << 5, 1 << 6, 1 << 7, 1 << 8];
 
 /** One workflow's. */
@@ -29,9 +30,10 @@ function packInstance(it: Instance): number[] {
     (it.whole ? WHOLE : 0) |
     (it.ownParameters ? OWN_PARAMETERS : 0) |
     (it.slotGuessed ? SLOT_GUESSED : 0) |
-    (it.scheduleTime === null ? 0 : SCHEDULED);
+    (it.scheduleTime === null ? 0 : SCHEDULED) |
+    (it.runTimes << RUN_TIMES_SHIFT);
   const [at, start, end] = [cellOf(anchorOf(it)), cellOf(it.startedAt), cellOf(it.endedAt)];
-  return [it.id, at, flags, it.version, start, end, it.runTimes, cellOf(it.logicalDate ?? null)];
+  return [it.id, at, flags >>> 0, it.version, start, end, cellOf(it.logicalDate ?? null)];
 }
 
 function unpackInstance({ workflowCode, rows }: Instances, row: number): Instance {
@@ -48,8 +50,8 @@ function unpackInstance({ workflowCode, rows }: Instances, row: number): Instanc
     scheduleTime: flags & SCHEDULED ? rows.cell(row, 1) * SECOND : null,
     startedAt: rows.cell(row, 4) * SECOND,
     endedAt: instantOf(rows.cell(row, 5)),
-    runTimes: rows.cell(row, 6),
-    logicalDate: instantOf(rows.cell(row, 7)) ?? undefined,
+    runTimes: flags >>> RUN_TIMES_SHIFT,
+    logicalDate: (rows.width > PLAIN_WIDTH && instantOf(rows.cell(row, 6))) || undefined,
   };
 }
 
@@ -64,7 +66,10 @@ export class History {
   private readonly byNumber: (Instances | undefined)[] = [undefined];
   private readonly attempts = new AttemptStore();
 
-  constructor(public span: Span) {}
+  constructor(
+    public span: Span,
+    private readonly options = { logicalDates: true },
+  ) {}
 
   /** Stores the rows that fall in its span, and reports each instance that this changes. */
   apply(activity: Activity, changed?: (instance: Instance) => void): void {
@@ -139,7 +144,7 @@ export class History {
     const own = entryOf(this.byWorkflow, workflowCode, () => ({
       workflowCode,
       number: this.byNumber.length,
-      rows: new PackedRows(INSTANCE_WIDTH, 1),
+      rows: new PackedRows(PLAIN_WIDTH + Number(this.options.logicalDates), 1),
     }));
     this.byNumber[own.number] = own;
     this.attempts.admit(id, own.number);

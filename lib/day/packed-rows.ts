@@ -10,7 +10,7 @@ export class PackedRows {
   private cells: Uint32Array;
 
   constructor(
-    private readonly width: number,
+    readonly width: number,
     private readonly keyWidth: number,
   ) {
     this.cells = new Uint32Array(width * 2);
@@ -32,7 +32,11 @@ export class PackedRows {
   }
 
   /** Whether the row exists and starts with these values. */
-  matches(row: number, values: readonly number[], columns = values.length): boolean {
+  matches(
+    row: number,
+    values: readonly number[],
+    columns = Math.min(values.length, this.width),
+  ): boolean {
     if (row >= this.length) return false;
     for (let column = 0; column < columns; column++) {
       if (this.cell(row, column) !== values[column]) return false;
@@ -47,7 +51,7 @@ export class PackedRows {
     if (this.matches(row, values)) return false;
     if (!this.matches(row, values, this.keyWidth)) {
       if (this.length * width === this.cells.length) {
-        const grown = new Uint32Array(Math.ceil(this.length * 1.25 + 4) * width);
+        const grown = new Uint32Array(Math.ceil(this.length * 1.125 + 8) * width);
         grown.set(this.cells);
         this.cells = grown;
       }

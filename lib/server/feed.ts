@@ -175,7 +175,7 @@ export class Feed {
   }
 
   private async load(span: Span, attempts: boolean): Promise<History> {
-    const history = new History(span);
+    const history = new History(span, { logicalDates: this.source.scheduler.kind === 'airflow' });
     const asked = { from: span.from, to: Math.min(span.to, this.options.now() + 366 * DAY) };
     const pages = this.source.readHistory(asked, { attempts })[Symbol.asyncIterator]();
     // The database works on the next page while this one is stored. A timer lets the query go out first.

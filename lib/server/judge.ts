@@ -12,6 +12,7 @@ import { NO_DECISIONS, type Decisions } from '../model/decisions';
 import { dateOf, daySpan } from '../model/time';
 import { atOnce, type Work } from '../model/work';
 import { drafting } from '../plan/draft';
+import { preparingDay } from '../timeline/day-page';
 import type { LineageIndex } from './lineage-index';
 import { log } from './log';
 import { inSlices } from './slices';
@@ -112,7 +113,7 @@ export class Judge {
       try {
         for (let indexes; (indexes = coming()).length > 0 && !this.isPrepared(indexes);) {
           const judged = await inSlices(this.judge(indexes));
-          await inSlices(draftToday(judged.snapshot));
+          await inSlices(prepareToday(judged.snapshot));
           this.prepared = judged;
         }
       } catch (error) {
@@ -151,8 +152,10 @@ export class Judge {
   }
 }
 
-/** The preview, the deadlines and every plan for today begin with this draft. */
-function* draftToday(snapshot: Snapshot): Work<void> {
+/** Open pages ask for today straight after a refresh. The preview and every plan begin with its draft. */
+function* prepareToday(snapshot: Snapshot): Work<void> {
   const { findings, now, zone } = snapshot;
-  if (findings.size > 0) yield* drafting(snapshot, { span: daySpan(dateOf(now, zone), zone) });
+  const today = dateOf(now, zone);
+  if (findings.size > 0) yield* drafting(snapshot, { span: daySpan(today, zone) });
+  yield* preparingDay(snapshot, today);
 }

@@ -5,6 +5,7 @@ import type { WorkflowProblem } from '../model/catalog';
 import { runId, type Run } from '../model/run';
 import { shared, sharedCache } from '../model/shared';
 import { daySpan, within, type Instant, type Span } from '../model/time';
+import type { Work } from '../model/work';
 import { isTrouble, KINDS, kindOf, namedCounts, type KindCounts } from './kinds';
 import { indexFrom, linesOf, UPCOMING, URGENCY, type Line } from './lines';
 import { marksOf, type Mark } from './marks';
@@ -20,7 +21,7 @@ import {
 import { choose, select, type SelectedLine, type Selection } from './selection';
 import type { Bucket } from './stacks';
 import { verdictOf, type Verdict } from './verdict';
-import { filterQuery, spanOf, type View } from './view';
+import { filterQuery, parseView, spanOf, type View } from './view';
 
 /** The part of the list that a browser has room for. */
 export interface Viewport {
@@ -213,10 +214,27 @@ function rowOf(
   };
 }
 
+function linesOn(snapshot: Snapshot, date: string): Line[] {
+  return cached(snapshot, `lines ${date}`, () => byFirstRun(linesOf(snapshot, date)));
+}
+
+/** Works out ahead what every first visit to the date asks for. */
+export function* preparingDay(snapshot: Snapshot, date: string): Work<void> {
+  linesOn(snapshot, date);
+  yield;
+  dayPage(snapshot, date, parseView(''), {
+    first: 0,
+    count: 0,
+    pixels: 1,
+    folded: [],
+    rankedAt: null,
+  });
+}
+
 /** One screenful of a day, with the figures for all of it. */
 export function dayPage(snapshot: Snapshot, date: string, view: View, viewport: Viewport): DayPage {
   const query = filterQuery({ ...view, date });
-  const lines = cached(snapshot, `lines ${date}`, () => byFirstRun(linesOf(snapshot, date)));
+  const lines = linesOn(snapshot, date);
   const { overview, selection } = cached(snapshot, `filter ${query}`, () =>
     filter(snapshot, lines, view, date),
   );

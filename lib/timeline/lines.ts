@@ -103,7 +103,7 @@ function lineOf({ workflow, times, statuses, planned }: DayRow): Line {
 
 /** A line for each workflow that has a run on the date, or a problem that may be why it has none. */
 export function linesOf(snapshot: Snapshot, date: string): Line[] {
-  const known = entryOf(plainLines, date, () => new WeakMap());
+  const known = entryOf<string, WeakMap<DayRow, Line>>(plainLines, date, () => new WeakMap());
   const lines = snapshot.rowsOf(date).map((row) => entryOf(known, row, () => lineOf(row)));
   const listed = new Set(lines.filter((line) => line.hasProblems).map(({ code }) => code));
   for (const workflow of snapshot.catalog.workflows.values()) {

@@ -6,66 +6,82 @@ import { parseQuartz } from '../../schedule/quartz';
 import { javaZone } from '../../schedule/java-zones';
 import type { Row } from '../database';
 import { asText, instantIn, text } from '../sql';
+import { digestOf } from '../table-digest';
 import { OVERLAPS } from './codes';
 import type { Connection } from './schema';
 import { readWorkflowBodies, type WorkflowBody } from './workflow-bodies';
 
-/** The small columns, read at every refresh. */
-interface Outline {
-  projects: Row[];
-  parameters: Row[];
-  users: Row[];
-  workflows: Row[];
-  schedules: Row[];
-  /** Changes when any task does: a task can be edited without its workflow's version moving. */
-  relations: Row[];
-}
+/** The small columns, which are checked at every refresh. */
+type Part = 'projects' | 'parameters' | 'users' | 'workflows' | 'schedules';
+type Outline = Record<Part, Row[]>;
+/** A table, if it can be read, and expressions by the name that they are read as. */
+type Selection = [table: string | undefined, columns: Record<string, string>];
 
 const NO_END = Date.UTC(9999, 0);
 const NO_BODY: WorkflowBody = { tasks: [], parameters: {}, problems: [] };
+/** Changes when any task does: a task can be edited without its workflow's version moving. */
 const RELATION_DIGEST = 'COUNT(*) AS total, MAX(id) AS newest, SUM(post_task_version) AS versions';
 
-async function readOutline(connection: Connection): Promise<Outline> {
+function selectionsOf(connection: Connection): Record<Part, Selection> {
   const { db, tables, flow } = connection;
-  const cast = (column: string, name = column): string => `${asText(db, column)} AS ${name}`;
-  const read = async (table: string | undefined, columns: string, order = 'id'): Promise<Row[]> =>
-    table ? db.query(`SELECT ${columns} FROM ${table} ORDER BY ${order}`) : [];
-  const overlap = connection.has('workflow', 'execution_type') ? 'execution_type + 0' : '0';
+  const plain = (...names: string[]): Selection[1] =>
+    Object.fromEntries(names.map((name) => [name, name]));
+  const cast = (...names: string[]): Selection[1] =>
+    Object.fromEntries(names.map((name) => [name, asText(db, name)]));
   const hasOwners =
     connection.has('user', 'id') &&
     connection.has('user', 'user_name') &&
     connection.has('workflow', 'user_id');
+  const online = 'release_state + 0';
   return {
-    users: hasOwners ? await read(tables.user, 'id, user_name') : [],
-    projects: await read(tables.project, `${cast('code')}, name`),
-    parameters: await read(
+    users: [hasOwners ? tables.user : undefined, plain('id', 'user_name')],
+    projects: [tables.project, { ...cast('code'), ...plain('name') }],
+    parameters: [
       tables.projectParameter,
-      `${cast('project_code')}, param_name, param_value`,
-    ),
-    workflows: await read(
+      { ...cast('project_code'), ...plain('param_name', 'param_value') },
+    ],
+    workflows: [
       tables.workflow,
-      `${cast('code')}, ${cast('project_code')}, name, description, version,
-       ${hasOwners ? 'user_id' : 'NULL'} AS owner,
-       release_state + 0 AS online, ${overlap} AS overlap, ${cast('update_time')}`,
-    ),
-    schedules: await read(
+      {
+        ...cast('code', 'project_code', 'update_time'),
+        ...plain('name', 'description', 'version'),
+        ...(hasOwners && { owner: 'user_id' }),
+        online,
+        overlap: connection.has('workflow', 'execution_type') ? 'execution_type + 0' : '0',
+      },
+    ],
+    schedules: [
       tables.schedule,
-      `id, ${cast(`${flow}_definition_code`, 'workflow')}, crontab, timezone_id,
-       release_state + 0 AS online, ${cast('start_time')}, ${cast('end_time')},
-       ${cast('create_time')}, ${cast('update_time')}`,
-    ),
-    relations: await read(tables.relation, RELATION_DIGEST, '1'),
+      {
+        ...plain('id', 'crontab', 'timezone_id'),
+        ...cast('start_time', 'end_time', 'create_time', 'update_time'),
+        workflow: asText(db, `${flow}_definition_code`),
+        online,
+      },
+    ],
   };
 }
 
-function sameRows(a: Row[], b: Row[]): boolean {
-  const columns = Object.keys(a[0] ?? {});
-  return (
-    a.length === b.length &&
-    a.every((row, i) =>
-      columns.every((it) => row[it] === b[i]?.[it] || `${row[it]}` === `${b[i]?.[it]}`),
-    )
-  );
+async function readOutline(connection: Connection): Promise<Outline> {
+  const parts: [string, Row[]][] = [];
+  for (const [part, [table, columns]] of Object.entries(selectionsOf(connection))) {
+    const list = Object.entries(columns).map(([name, value]) => `${value} AS ${name}`);
+    const select = `SELECT ${list.join(', ')} FROM ${table} ORDER BY id`;
+    parts.push([part, table ? await connection.db.query(select) : []]);
+  }
+  return Object.fromEntries(parts) as Outline;
+}
+
+/** Changes when the outline or any task does. */
+async function readDigests(connection: Connection): Promise<string> {
+  const { db, tables } = connection;
+  const digests: unknown[] = [];
+  for (const [table, columns] of Object.values(selectionsOf(connection)))
+    if (table) digests.push(await digestOf(db, table, Object.values(columns)));
+  const [relations] = tables.relation
+    ? await db.query(`SELECT ${RELATION_DIGEST} FROM ${tables.relation}`)
+    : [];
+  return [...digests, ...Object.values(relations ?? {})].join('\n');
 }
 
 /** With no zone Quartz uses the JVM's; with one that Java does not know, GMT. */
@@ -106,18 +122,18 @@ function scheduleProblems(row: Row): WorkflowProblem[] {
 /** Reads projects, workflows and schedules, fetching scripts only for definitions that changed. */
 export class CatalogReader {
   latest: Catalog = { projects: [], workflows: new Map() };
-  private outline: Outline | null = null;
+  private digests: string | null = null;
   private bodies = new Map<string, { stamp: string; body: WorkflowBody }>();
 
   constructor(private readonly connection: Connection) {}
 
   async read(): Promise<Catalog> {
+    // First, so that an edit during the reading shows at the next one.
+    const digests = await readDigests(this.connection);
+    if (digests === this.digests) return this.latest;
     const outline = await readOutline(this.connection);
-    const changed = (part: keyof Outline): boolean =>
-      !this.outline || !sameRows(outline[part], this.outline[part]);
-    if (!(Object.keys(outline) as (keyof Outline)[]).some(changed)) return this.latest;
-    if (changed('workflows') || changed('relations')) await this.refreshBodies(outline.workflows);
-    this.outline = outline;
+    await this.refreshBodies(outline.workflows);
+    this.digests = digests;
     this.latest = this.assemble(outline, (code) => this.bodies.get(code)?.body);
     return this.latest;
   }
@@ -132,11 +148,11 @@ export class CatalogReader {
       ? await db.query(`SELECT ${asText(db, `${flow}_definition_code`)} AS code, ${RELATION_DIGEST}
           FROM ${tables.relation} GROUP BY ${flow}_definition_code`)
       : [];
-    const digestOf = new Map(digests.map((row) => [row.code, Object.values(row).join()]));
+    const digestsByCode = new Map(digests.map((row) => [row.code, Object.values(row).join()]));
     const stamps = new Map(
       workflows.map((row) => [
         text(row.code),
-        `${row.version} ${row.update_time} ${digestOf.get(row.code)}`,
+        `${row.version} ${row.update_time} ${digestsByCode.get(row.code)}`,
       ]),
     );
     const outdated = [...stamps.keys()].filter(
