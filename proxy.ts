@@ -25,7 +25,7 @@ function contentSecurityPolicy(): string {
   ].join('; ');
 }
 
-/** Runs before every path. It lets nobody in: each page, action and route asks who is there. */
+/** Runs before every path but the built scripts and styles. It lets nobody in: each page, action and route asks who is there. */
 export function proxy(request: NextRequest): Response {
   const foreign = foreignPart(request.headers, accessSettings());
   if (foreign) {

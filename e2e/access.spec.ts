@@ -70,7 +70,8 @@ async function listenIn(page: Page): Promise<{ events: string[]; breaches: strin
 
 test.describe('where people just give a name', () => {
   test('a foreign Host or Origin is refused on every path', async ({ demoUrl }) => {
-    for (const path of ['/', '/icon.svg', '/api/v1/health', '/_next/static/any.js']) {
+    const [script] = /\/_next\/static\/[^"]+\.js/.exec(await (await fetch(demoUrl)).text())!;
+    for (const path of ['/', '/icon.svg', '/api/v1/health', script]) {
       expect(await sendWith(demoUrl + path, { host: 'other.example' })).toMatch(
         /^403 .*foreign-host/,
       );

@@ -51,3 +51,15 @@ test.describe('in Chinese', () => {
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('尚未设置脚本目录');
   });
 });
+
+test('becomes ready with so many scripts that the bundled worker reads them', async ({
+  ownServer,
+}, testInfo) => {
+  const views = Array.from({ length: 2100 }, (_, at) => [
+    `v${at}.sql`,
+    `create view d.v${at} as select * from d.t`,
+  ]);
+  const folder = writeFiles(testInfo.outputPath('views'), Object.fromEntries(views));
+  const server = await ownServer({ RERUNWAY_SCRIPTS: folder });
+  expect(server.output).not.toContain('"level":"error"');
+});

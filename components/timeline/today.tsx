@@ -92,7 +92,10 @@ export function Today({ initial, deadlines }: TodayProps): ReactNode {
   const { now, status, connected } = useSource();
   const givenDate = useSearchParams().get('date');
   const [view, changeView] = useView();
-  const { page, kinds, behind, failed, folded, changeViewport, reorder } = useDay(view, initial);
+  const { page, kinds, behind, overdue, failed, folded, changeViewport, reorder } = useDay(
+    view,
+    initial,
+  );
   const { overview } = page;
   const today = format.date(now);
   const list = { page, view, changeView, changeViewport };
@@ -118,10 +121,10 @@ export function Today({ initial, deadlines }: TodayProps): ReactNode {
         <section
           aria-label={t('runs')}
           aria-busy={behind}
-          className="group/runs card min-h-[60vh] overflow-clip"
+          className="card min-h-[60vh] overflow-clip"
         >
           <Toolbar page={page} view={view} changeView={changeView} reorder={reorder} />
-          <div className="transition-opacity group-aria-busy/runs:opacity-60 group-aria-busy/runs:delay-200">
+          <div className={overdue ? 'opacity-60' : undefined}>
             <DayStrip overview={overview} view={view} changeView={changeView} />
             {page.length === 0 ? (
               <NothingListed view={view} changeView={changeView} />

@@ -1,4 +1,4 @@
-import { useCallback, useState } from 'react';
+import { useCallback, useEffect, useState } from 'react';
 import { SECOND } from '@/lib/model/time';
 import type { LoadedDay } from '@/lib/server/load-day';
 import type { Viewport } from '@/lib/timeline/day-page';
@@ -14,6 +14,8 @@ interface Day {
   kinds: View['kinds'];
   /** The page is for other filters than those now chosen. */
   behind: boolean;
+  /** It has been for long enough to be worth showing. */
+  overdue: boolean;
   failed: boolean;
   folded: string[];
   changeViewport: ChangeViewport;
@@ -21,6 +23,7 @@ interface Day {
   reorder(): void;
 }
 
+const OVERDUE_MS = 200;
 const PATIENCE = 60 * SECOND;
 
 async function fetchDay(query: string, viewport: Viewport, shown: LoadedDay): Promise<LoadedDay> {
@@ -54,10 +57,20 @@ export function useDay(view: View, initial: LoadedDay): Day {
     { snapshotAt: initial.rankedAt, fresh: initial.fresh },
   );
 
+  const behind = data.order !== order;
+  const [waitedOn, setWaitedOn] = useState<unknown>(null);
+  useEffect(() => {
+    if (!behind) return;
+    // Not a delayed transition, for which the browser would repaint the list at every click.
+    const timer = setTimeout(() => setWaitedOn(data), OVERDUE_MS);
+    return () => clearTimeout(timer);
+  }, [behind, data]);
+
   return {
     page: data.page,
     kinds: data.kinds,
-    behind: data.order !== order,
+    behind,
+    overdue: behind && waitedOn === data,
     failed,
     folded: viewport.folded,
     changeViewport: useCallback(

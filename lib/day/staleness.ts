@@ -27,6 +27,10 @@ export interface Evidence {
   overwrites: Overwrites;
 }
 
+function isRepeat({ instance }: Run): boolean {
+  return (instance?.runTimes ?? 0) > 1 || instance?.origin === 'backfill';
+}
+
 /**
  * Finds every bad run by starting from the few notable ones and following links outward, so the cost
  * grows with the outage and not with the warehouse. Levels only ever rise, so the walk ends.
@@ -89,8 +93,8 @@ class Inquiry {
   private *examineRewritten(): Work<void> {
     const { times } = this.evidence;
     // A doubtful input is a reason for a rerun only when it has been repaired itself.
-    const counts = ({ strength, writer: { instance } }: Link): boolean =>
-      strength !== 'loose' || (instance?.runTimes ?? 0) > 1 || instance?.origin === 'backfill';
+    const counts = ({ strength, writer }: Link): boolean =>
+      strength !== 'loose' || isRepeat(writer);
     const rewrites = new Rewrites(this.evidence, {
       inputsOf: (run) => this.linksAbove(run).filter((it) => counts(it) && !this.isExplained(it)),
       hasGoodAlternative: (link, readAt) => this.hasGoodAlternative(link, readAt),
@@ -199,7 +203,7 @@ class Inquiry {
     const replaceable = this.hasGoodAlternative(link, reading.at ?? now);
     if (replaceable) {
       // Going ahead of the slower member is what an OR group is for.
-      if (edge.kind === 'declared' || !spoilage) return;
+      if (edge.kind === 'declared' || !(spoilage || isRepeat(writer))) return;
       // Its author takes either one as enough, but the script does read both.
       level = Math.min(level, POSSIBLE);
     }

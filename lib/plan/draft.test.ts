@@ -117,6 +117,23 @@ describe('declared dependencies', () => {
     expect(stepOf(either().fail('down', '02:00').plan(), 'down').after).toEqual([]);
   });
 
+  it('goes on offering a reader of an OR group’s failed member once that has been repaired', () => {
+    const world = new World()
+      .workflow('primary', { cron: '01:00', writes: ['ods.rates'] })
+      .workflow('backup', { cron: '01:00' })
+      .workflow('down', {
+        cron: '02:00',
+        waitsFor: [['primary', 'backup']],
+        reads: ['ods.rates'],
+        writes: ['dim.rates'],
+      })
+      .fail('primary', '01:00');
+    const offered = () => world.plan().offers.map(({ step }) => step.workflow);
+    expect(offered()).toEqual(['down']);
+    world.rerun('primary', '01:00', { start: '07:00' });
+    expect([names(world.plan()), offered()]).toEqual([[], ['down']]);
+  });
+
   it('needs only one of an OR group when all of it failed', () => {
     const plan = either().fail('backup', '01:00').fail('down', '02:00').plan();
     expect(stepOf(plan, 'down').anyOf).toEqual([

@@ -49,6 +49,7 @@ function* fromFindings(snapshot: Snapshot, scope: PlanScope): Work<Body> {
   const findings =
     marks.length > 0 ? snapshot.findingsUnder({ ...decisions, marked }) : snapshot.findings;
   const { chosen, offered } = select(snapshot, findings, scope);
+  yield;
   const { steps, coveredBy, restoring } = yield* collapse(snapshot, findings, chosen);
 
   const covered = groupBy(chosen, ({ run }) => coveredBy.get(runId(run)));

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chainWorld, WorkedPlan } from '../testing/worked-plan';
 import { at, idAt, World } from '../testing/world';
@@ -32,6 +33,34 @@ describe('verification', () => {
     expect(plan.phases()).toEqual(['a verified', 'b verified', 'c verified']);
     expect(plan.log).toMatchObject([{ kind: 'verify', by: null, stepIds: { length: 3 } }]);
     expect([plan.outcome(true), plan.outcome(false)]).toEqual(['all-clear', 'unchecked']);
+  });
+
+  test('a comparison that people tick during ends as one begun afterwards would', () => {
+    const { world, plan } = outage();
+    world.rerun('b', '02:00', { start: '08:01' }).rerun('a', '01:00', { start: '08:03' });
+    world.rerun('c', '03:00', { start: '08:05' });
+    world.now = at('08:10');
+    const [snapshot, { current }] = [world.snapshot(), plan.redraft()];
+    const marks = fc.tuple(
+      fc.constantFrom(...plan.steps),
+      fc.constantFrom('tick', 'skip', 'hold', null),
+    );
+    fc.assert(
+      fc.property(fc.array(marks), (changes) => {
+        const states = new Map(plan.states);
+        const comparison = new Comparison(plan.steps, snapshot, current);
+        const first = comparison.changeOf(states);
+        for (const [{ id }, kind] of changes) {
+          first.next();
+          states.set(id, { ...states.get(id), mark: kind ? { kind, at: world.now } : undefined });
+        }
+        atOnce(first);
+        expect(atOnce(comparison.changeOf(states))).toEqual(
+          reviewSteps(plan.steps, states, snapshot, current),
+        );
+      }),
+      { seed: 7 },
+    );
   });
 
   test('an unchanged snapshot changes nothing', () => {

@@ -157,5 +157,6 @@ function* prepareToday(snapshot: Snapshot): Work<void> {
   const { findings, now, zone } = snapshot;
   const today = dateOf(now, zone);
   if (findings.size > 0) yield* drafting(snapshot, { span: daySpan(today, zone) });
+  yield;
   yield* preparingDay(snapshot, today);
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { catalogOf, taskOf } from '../lineage/testing/catalog';
 import { brief } from '../lineage/testing/read';
@@ -20,14 +21,15 @@ function save(file: string, text: string) {
 }
 
 /** A new index on the same store, as after a restart. */
-function restart() {
+function restart(startWorker?) {
   const { read, write } = lineageCache(store);
   const counted = (entries: Map<string, string>) => {
     written += entries.size;
     return write(entries);
   };
   written = 0;
-  return new LineageIndex({ scriptsFolder, catalogAliases: {}, cache: { read, write: counted } });
+  const cache = { read, write: counted };
+  return new LineageIndex({ scriptsFolder, catalogAliases: {}, cache, startWorker });
 }
 
 async function read(task: Task, parameters = {}) {
@@ -94,7 +96,7 @@ describe('the lineage index', () => {
   });
 
   it('lets other work run meanwhile', async () => {
-    const tasks = Array.from({ length: 400 }, (_, at) =>
+    const tasks = Array.from({ length: 600 }, (_, at) =>
       taskOf('SQL', `select * from d.t${at} where a = 1`),
     );
     const index = restart();
@@ -103,6 +105,46 @@ describe('the lineage index', () => {
     await index.update(catalogOf([{ tasks }]));
     clearInterval(timer);
     expect([...seen].some((done) => done > 0 && done < tasks.length)).toBe(true);
+  });
+
+  describe('with thousands of new scripts', () => {
+    const many = (database: string) => [
+      taskOf('SHELL', 'hive -f /opt/etl/threaded.sql'),
+      ...Array.from({ length: 2100 }, (_, at) => taskOf('SQL', `select * from ${database}.t${at}`)),
+    ];
+
+    it('reads them on another thread, files included, and starts none once they are cached', async () => {
+      save('threaded.sql', 'select * from d.in_file');
+      const entry = new URL('./lineage-worker.ts', import.meta.url).href;
+      const source = `import('tsx/esm/api').then((tsx) => tsx.tsImport('${entry}', '${entry}'))`;
+      const workers = [];
+      const start = (workerData) =>
+        workers[workers.push(new Worker(source, { eval: true, workerData })) - 1];
+      for (const tasks of [many('d'), many('d')]) {
+        const index = restart(start);
+        await index.update(catalogOf([{ tasks }]));
+        expect(tasks.map((task) => brief(index.of(task)))).toEqual([
+          'd.in_file ->',
+          ...tasks.slice(1).map((_, at) => `d.t${at} ->`),
+        ]);
+      }
+      // -1 is that of a thread that has ended.
+      expect(workers.map(({ threadId }) => threadId)).toEqual([-1]);
+    }, 60_000);
+
+    it('fails, and does not wait for ever, when that thread does', async () => {
+      const index = restart(() => new Worker('throw new Error("out of order")', { eval: true }));
+      await expect(index.update(catalogOf([{ tasks: many('e') }]))).rejects.toThrow('out of order');
+    });
+  });
+
+  it('still knows an edited task as it was, for the snapshot before the edit', async () => {
+    const [before, after] = ['d.old', 'd.new'].map((name) =>
+      taskOf('SQL', `select * from ${name}`),
+    );
+    const index = restart();
+    for (const task of [before, after]) await index.update(catalogOf([{ tasks: [task] }]));
+    expect([before, after].map((task) => brief(index.of(task)))).toEqual(['d.old ->', 'd.new ->']);
   });
 
   it('lists a script that was only scanned as a blind spot', async () => {

@@ -129,7 +129,7 @@ function filter(snapshot: Snapshot, lines: readonly Line[], view: View, date: st
     key: crypto.randomUUID(),
     date,
     day,
-    verdict: stage('verdict', projects, () => verdictOf(snapshot, lines, date, projects)),
+    verdict: verdictOn(snapshot, date, projects),
     counts: selection.counts,
     buckets: selection.buckets,
     projects: stage('projects', [], () => projectsOf(snapshot, lines)),
@@ -218,9 +218,17 @@ function linesOn(snapshot: Snapshot, date: string): Line[] {
   return cached(snapshot, `lines ${date}`, () => byFirstRun(linesOf(snapshot, date)));
 }
 
+function verdictOn(snapshot: Snapshot, date: string, projects: string[]): Verdict {
+  return cached(snapshot, JSON.stringify(['verdict', date, projects]), () =>
+    verdictOf(snapshot, linesOn(snapshot, date), date, projects),
+  );
+}
+
 /** Works out ahead what every first visit to the date asks for. */
 export function* preparingDay(snapshot: Snapshot, date: string): Work<void> {
   linesOn(snapshot, date);
+  yield;
+  verdictOn(snapshot, date, []);
   yield;
   dayPage(snapshot, date, parseView(''), {
     first: 0,

@@ -128,11 +128,13 @@ export function RunForm({ preview, busy, onConfirm, onClose }: RunFormProps): Re
           {chosen.size < cautioned.length &&
             t('preview.unchosen', { count: cautioned.length - chosen.size })}
         </p>
-        <Button onClick={onClose}>{words.t('ask.cancel')}</Button>
-        <Button type="submit" variant="primary" disabled={busy || count === 0}>
-          <Play aria-hidden />
-          {t('preview.confirm', { count })}
-        </Button>
+        <div className="flex gap-2">
+          <Button onClick={onClose}>{words.t('ask.cancel')}</Button>
+          <Button type="submit" variant="primary" disabled={busy || count === 0}>
+            <Play aria-hidden />
+            {t('preview.confirm', { count })}
+          </Button>
+        </div>
       </div>
     </form>
   );

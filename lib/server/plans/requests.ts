@@ -104,9 +104,11 @@ export async function handleRequest(
 ): Promise<RequestResult> {
   const { command } = request;
   const author = { by, at: room.around.now() };
-  await room.ledger.catchUp();
-  if ('stepIds' in command && command.stepIds.some((id) => !room.ledger.byId.has(id)))
-    return { refused: 'unknown-step' };
+  const hasUnknownStep = (): boolean =>
+    'stepIds' in command && command.stepIds.some((id) => !room.ledger.byId.has(id));
+  // A change to steps reads the store in its own turn.
+  if (!isStepCommand(command) || hasUnknownStep()) await room.ledger.catchUp();
+  if (hasUnknownStep()) return { refused: 'unknown-step' };
   if (isStepCommand(command)) return changeSteps(room, { ...request, command }, author);
   if (command.kind === 'close' || command.kind === 'reopen')
     return changeDetails(room, command, author);

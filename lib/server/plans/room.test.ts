@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { daySpan } from '../../model/time';
 import type { Command } from '../../plan/commands';
 import { absorbUpdate } from '../../plan/plan-data';
+import { progressOf, tallyOf } from '../../plan/progress';
 import type { PlanScope } from '../../plan/types';
 import { readDecisions } from '../../store/decisions';
 import { listPlans } from '../../store/plans';
@@ -82,6 +84,23 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
       ['early', [idAt('late', '02:00')]],
     ]);
     expect(room.ledger.plan.tally).toMatchObject({ ready: 1, blocked: 1 });
+  });
+
+  test('the stored tally is a full count after each change, whichever server made the last', async () => {
+    const { room, openRoom } = await setUp();
+    const rooms = [room, room, room, await openRoom()];
+    const ids = room.ledger.steps.map(({ id }) => id);
+    const change = fc.tuple(
+      fc.constantFrom(...rooms.keys()),
+      fc.constantFrom('tick', 'undo', 'hold'),
+      fc.subarray(ids, { minLength: 1 }),
+    );
+    for (const [server, kind, stepIds] of fc.sample(change, { numRuns: 60, seed: 8 })) {
+      await ask(rooms[server], 'one', { kind, stepIds, text: 'because' });
+      const { plan, steps, states } = rooms[server].ledger;
+      expect(plan.tally).toEqual(tallyOf(progressOf(steps, states), states));
+    }
+    expect(room.ledger.plan.revision).toBeGreaterThan(20);
   });
 
   test('makes no twin of an open plan, even on simultaneous clicks, and a new one once it is closed', async () => {

@@ -37,6 +37,36 @@ describe.each(testEngines())('refreshing from %s', (engine) => {
     await expectSameAsFreshRead(watcher, url);
   });
 
+  it('leaves a snapshot as it was, however many refreshes follow', async () => {
+    const { url, simulation } = await simulated(engine);
+    const [watcher, unrefreshed] = [await watch(url), await watch(url)];
+    const { snapshot } = watcher;
+    for (const { action, workflowCode, slot, instanceId } of watcher.plan().steps)
+      if (action !== 'wait') simulation.request({ action, workflowCode, slot, instanceId });
+    for (const time of ['07:40:30', '08:30:30']) await playTo(simulation, watcher, at(time));
+
+    const today = (it) =>
+      [...it.catalog.workflows.keys()]
+        .flatMap((code) => it.runsOf(code, daySpan(TODAY, ZONE)))
+        .map((run) => [run, run.instance && it.attemptsOf(run.instance)]);
+    expect(today(watcher.snapshot)).not.toEqual(today(snapshot));
+    expect(today(snapshot)).toEqual(today(unrefreshed.snapshot));
+  });
+
+  it('notices an edit of a description or a project’s name that moves no version or time', async () => {
+    const { url, db } = await simulated(engine);
+    const watcher = await watch(url);
+    const { code, project } = watcher.workflow('财务日结');
+    await db.execute(
+      `UPDATE t_ds_process_definition SET description = '月结' WHERE code = ${code}`,
+    );
+    await watcher.refresh(MORNING);
+    expect(watcher.workflow('财务日结').description).toBe('月结');
+    await db.execute(`UPDATE t_ds_project SET name = 'ledger' WHERE code = ${project.code}`);
+    await watcher.refresh(MORNING);
+    expect(watcher.workflow('财务日结').project.name).toBe('ledger');
+  });
+
   it.each(['2.0', '3.2', '3.4'] as const)(
     'sees %s rerun, recover, resume and backfill runs from hours or a day ago',
     async (version) => {
