@@ -4,7 +4,7 @@ import { writingOf } from '../day/same-work';
 import type { Finding, Snapshot } from '../day/types';
 import { runId, type Run } from '../model/run';
 import type { Work } from '../model/work';
-import { dependencyWindows } from '../schedule/dependency-windows';
+import { waitsOf } from './draft-waits';
 
 export interface Collapsed {
   /** The findings that become steps. */
@@ -20,19 +20,17 @@ export interface Collapsed {
  * again: the last in each window. Overwritten or not, it will not pass until they succeed.
  */
 function insistedOn(snapshot: Snapshot, { run }: Finding): Run[] {
-  const { graph, now } = snapshot;
-  const scheduler = snapshot.schedulerOf(run.workflowCode);
-  return (graph.into.get(run.workflowCode) ?? []).flatMap(({ window, upstream, alternatives }) => {
-    if (window.kind !== 'declared' || alternatives.length > 0) return [];
-    return dependencyWindows(window.name, run.at, scheduler.zone, scheduler.version)
-      .flatMap(
-        ({ from, to }) =>
+  return waitsOf(snapshot, run)
+    .filter(({ edge }) => edge.alternatives.length === 0)
+    .flatMap(({ edge, windows }) =>
+      windows.flatMap(
+        (window) =>
           snapshot
-            .runsOf(upstream, { from, to: Math.min(to, now) })
+            .runsOf(edge.upstream, window)
             .findLast((it) => it.instance || it.status === 'missed') ?? [],
-      )
-      .filter(({ status }) => status !== 'succeeded');
-  });
+      ),
+    )
+    .filter(({ status }) => status !== 'succeeded');
 }
 
 /** A healthy run that the repair needs: it will overwrite a bad one, or be overwritten by one. */

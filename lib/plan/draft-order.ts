@@ -5,7 +5,7 @@ import type { Edge } from '../graph/types';
 import { groupBy } from '../model/collections';
 import { runId } from '../model/run';
 import { mapped, type Work } from '../model/work';
-import { dependencyWindows } from '../schedule/dependency-windows';
+import { waitsOf } from './draft-waits';
 import type { Cycle, Step } from './types';
 
 export interface Draft {
@@ -24,18 +24,9 @@ const compareNames = new Intl.Collator('en').compare;
 
 /** By the time a wait is repeated its window may hold later runs, and it takes the last of them. */
 function lastAwaited(snapshot: Snapshot, { run }: Finding): RunLink[] {
-  const { graph, now } = snapshot;
-  const scheduler = snapshot.schedulerOf(run.workflowCode);
-  return (graph.into.get(run.workflowCode) ?? []).flatMap((edge) => {
-    if (edge.window.kind !== 'declared' || edge.upstream === edge.downstream) return [];
-    const window = dependencyWindows(
-      edge.window.name,
-      run.at,
-      scheduler.zone,
-      scheduler.version,
-    ).at(-1);
-    const last =
-      window && snapshot.runsOf(edge.upstream, { ...window, to: Math.min(window.to, now) }).at(-1);
+  return waitsOf(snapshot, run).flatMap(({ edge, windows }) => {
+    const window = edge.upstream === edge.downstream ? undefined : windows.at(-1);
+    const last = window && snapshot.runsOf(edge.upstream, window).at(-1);
     return last && last.status !== 'succeeded' ? [{ edge, run: last, firm: false }] : [];
   });
 }

@@ -3,7 +3,7 @@ import { History } from '../day/history';
 import { silentSince, type Observation } from '../day/observation';
 import { RunIndex } from '../day/run-index';
 import type { ScheduleLog } from '../day/schedule-log';
-import type { Activity, Watch } from '../model/activity';
+import type { Watch } from '../model/activity';
 import type { Catalog } from '../model/catalog';
 import { byFrequency } from '../model/collections';
 import type { SeenSchedule } from '../model/seen-schedule';
@@ -24,7 +24,9 @@ export interface FeedOptions {
   zone: () => string | null;
   now: () => Instant;
   schedules: ScheduleLog;
-  saveSchedules: (changed: SeenSchedule[], readAt: Instant) => Promise<void>;
+  /** Notes stretches for the next `saveSchedules`. */
+  noteSchedules: (changed: SeenSchedule[]) => void;
+  saveSchedules: (readAt: Instant) => Promise<void>;
 }
 
 /** The runs of a later moment. Nothing shows them until `commit` is called, which it must be. */
@@ -54,7 +56,6 @@ export class Feed {
   catalog: Catalog | null = null;
   private old: RunIndex[] = [];
   private recheckFrom = 0;
-  private unsaved: SeenSchedule[] = [];
 
   private constructor(
     readonly source: Source,
@@ -94,7 +95,7 @@ export class Feed {
   /** Reads what is new. Nothing changes until `advance` is called. */
   async poll(): Promise<{ catalog: Catalog; advance: () => Advance }> {
     const seen = await this.look(() => this.source.readCatalog(), this.recent.seen);
-    await this.options.saveSchedules(this.unsaved.splice(0), seen.now);
+    await this.options.saveSchedules(seen.now);
     const activity = await this.source.readChanges(this.watch(seen));
     const advance = (): Advance => {
       const { history } = this.recent;
@@ -158,7 +159,7 @@ export class Feed {
     const now = this.options.now();
     const catalog = await readCatalog();
     const pending = await source.readPending();
-    this.unsaved = this.unsaved.concat(schedules.observe(catalog, pending.triggers, now));
+    this.options.noteSchedules(schedules.observe(catalog, pending.triggers, now));
     // Given another zone, a feed is opened anew: its history must begin where a day does.
     const given = this.options.zone();
     const zone =

@@ -9,14 +9,21 @@ import { log } from './log';
 export async function keepSchedules(
   store: Store | null,
   key: string,
-): Promise<Pick<FeedOptions, 'schedules' | 'saveSchedules'>> {
-  if (!store) return { schedules: new ScheduleLog([], null), saveSchedules: async () => {} };
+): Promise<Pick<FeedOptions, 'schedules' | 'noteSchedules' | 'saveSchedules'>> {
+  if (!store)
+    return {
+      schedules: new ScheduleLog([], null),
+      noteSchedules: () => {},
+      saveSchedules: async () => {},
+    };
   const { seen, readAt } = await readSeenSchedules(store, key);
   const unsaved = new Map<string, SeenSchedule>();
   return {
     schedules: new ScheduleLog(seen, readAt),
-    async saveSchedules(changed, at) {
+    noteSchedules(changed) {
       for (const stretch of changed) unsaved.set(`${stretch.scheduleId} ${stretch.from}`, stretch);
+    },
+    async saveSchedules(at) {
       try {
         await saveSeenSchedules(store, key, [...unsaved.values()], at);
         unsaved.clear();
