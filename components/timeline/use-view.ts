@@ -29,19 +29,22 @@ export function useView(): [View, ChangeView] {
     const query = viewQuery(view);
     const shown = parseView(written);
     if (query === viewQuery(shown)) return;
-    const timer = setTimeout(
-      () => {
-        // Back returns to the previous day, without stepping through every filter.
-        history[view.date === shown.date ? 'replaceState' : 'pushState'](
-          null,
-          '',
-          query ? `/?${query}` : '/',
-        );
-        setState((current) => ({ ...current, written: query }));
-      },
-      eager ? 0 : ADDRESS_DELAY,
-    );
-    return () => clearTimeout(timer);
+    function write(): void {
+      // Back returns to the previous day, without stepping through every filter.
+      history[view.date === shown.date ? 'replaceState' : 'pushState'](
+        null,
+        '',
+        query ? `/?${query}` : '/',
+      );
+      setState((current) => ({ ...current, written: query }));
+    }
+    const timer = setTimeout(write, eager ? 0 : ADDRESS_DELAY);
+    // Written after a click on a link, it would call that navigation off.
+    addEventListener('pointerdown', write, true);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener('pointerdown', write, true);
+    };
   }, [view, written, eager]);
 
   const change = useCallback<ChangeView>((changed) => {

@@ -41,7 +41,8 @@ function withStaticFiles(app: RequestListener): RequestListener {
   });
   return (request, reply) => {
     const { url = '', method, headers } = request;
-    const isStatic = method === 'GET' && url.startsWith(`${STATIC_PATH}/`);
+    // sirv throws on a range that runs backwards.
+    const isStatic = method === 'GET' && !headers.range && url.startsWith(`${STATIC_PATH}/`);
     if (!isStatic || foreignPart(new Headers(headers as HeadersInit), accessSettings()))
       return app(request, reply);
     const inFolder = { url: url.slice(STATIC_PATH.length), headers } as IncomingMessage;

@@ -11,7 +11,7 @@ export interface DayDigest extends Pick<DaySummary, 'unsettledFrom' | 'judgedAt'
   notable: Run[];
   quick: Run[];
   catalog: Catalog;
-  schedulesRevision: number;
+  schedules: Observation['schedules'];
 }
 
 export function digested(summaries: DaySummary[], seen: Observation): DayDigest {
@@ -22,7 +22,7 @@ export function digested(summaries: DaySummary[], seen: Observation): DayDigest 
     unsettledFrom: Infinity,
     judgedAt: seen.now,
     catalog: seen.catalog,
-    schedulesRevision: seen.schedules.revision,
+    schedules: seen.schedules,
   };
   for (const { row, notable, quick, unsettledFrom } of summaries) {
     if (row.times.length > 0) digest.rows.push(row);
@@ -40,7 +40,7 @@ export function stillHolds(
 ): boolean {
   return (
     digest?.catalog === catalog &&
-    digest.schedulesRevision === schedules.revision &&
+    digest.schedules === schedules &&
     (now < digest.unsettledFrom || now === digest.judgedAt)
   );
 }

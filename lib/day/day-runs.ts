@@ -9,7 +9,7 @@ import { anchorOf } from './history';
 import type { HistoryReader } from './history-moment';
 import type { Observation } from './observation';
 import { workKeyOf } from './same-work';
-import { slotsIn, type Slot } from './schedule-log';
+import { slotsIn, stretchesOf, type Slot } from './schedule-log';
 import { emptySlotStatus, instanceStatus, type Verdict } from './status';
 
 const NO_INSTANCES: readonly Instance[] = [];
@@ -26,7 +26,7 @@ export function runsOfDay(
   history: HistoryReader,
   seen: Observation,
 ): Run[] {
-  const slots = slotsIn(seen.schedules.of(workflow.code), day);
+  const slots = slotsIn(stretchesOf(seen.schedules, workflow.code), day);
   // A sub-workflow's instance is part of its parent's run.
   const instances = history
     .instancesOf(workflow.code, day)

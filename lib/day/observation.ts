@@ -1,7 +1,7 @@
 import type { Pending } from '../model/activity';
 import type { Catalog } from '../model/catalog';
 import type { Instant } from '../model/time';
-import type { ScheduleLog } from './schedule-log';
+import type { Stretches } from './schedule-log';
 import type { Snapshot } from './types';
 
 /** One look at a source: everything but its instances that runs are worked out from. */
@@ -11,7 +11,7 @@ export interface Observation extends Pick<
 > {
   readAt: Instant;
   catalog: Catalog;
-  schedules: ScheduleLog;
+  schedules: Stretches;
   pending: Pending;
   /** How long after its slot an instance may take to appear. */
   grace: number;

@@ -20,6 +20,7 @@ import { familyAttempts } from './family-attempts';
 import { anchorOf, type History } from './history';
 import { HistoryMoment } from './history-moment';
 import type { Observation } from './observation';
+import { stretchesOf } from './schedule-log';
 import { sharedTimes } from './shared-arrays';
 import type { UsualTimes } from './types';
 import { hasHabit, NO_HABIT, usualTimesOf } from './usual-times';
@@ -102,7 +103,7 @@ export class RunIndex {
   summaryOf(workflow: Workflow, day: number): DaySummary {
     const known = this.summaries.get(day)?.get(workflow.code);
     const { now, schedules } = this.seen;
-    const stretches = schedules.of(workflow.code);
+    const stretches = stretchesOf(schedules, workflow.code);
     let summary: DaySummary | null = null;
     if (known?.row.workflow === workflow && known.stretches === stretches) {
       const part = outdatedPart(known, now);

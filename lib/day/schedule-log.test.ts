@@ -17,7 +17,7 @@ function look(log, now, schedule, triggers = new Map()) {
 
 /** Hours of the morning; a question mark where the schedule may not have been in force. */
 const morning = (log) =>
-  slotsIn(log.of('w'), { from: at('00:00'), to: at('09:00') })
+  slotsIn(log.stretches.get('w') ?? [], { from: at('00:00'), to: at('09:00') })
     .map((slot) => `${(slot.at - at('00:00')) / 3_600_000}${slot.certain ? '' : '?'}`)
     .join(' ');
 

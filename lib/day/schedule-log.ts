@@ -12,7 +12,14 @@ export interface Slot {
   certain: boolean;
 }
 
+/** By workflow code. A workflow has the same array until one of its schedules changes. */
+export type Stretches = ReadonlyMap<string, readonly SeenSchedule[]>;
+
 const NONE: readonly SeenSchedule[] = [];
+
+export function stretchesOf(all: Stretches, workflowCode: string): readonly SeenSchedule[] {
+  return all.get(workflowCode) ?? NONE;
+}
 
 function stillStands(seen: SeenSchedule, schedule: Schedule, changedAt: Instant): boolean {
   return (
@@ -39,22 +46,16 @@ function armedAlike(a: ReadonlyMap<string, Trigger>, b: ReadonlyMap<string, Trig
 
 /** Every schedule as it has been seen, so that editing one or taking it offline erases no miss. */
 export class ScheduleLog {
-  /** Raised with each change. */
-  revision = 0;
+  /** As of the last look. It never changes, and is the same map until a schedule does. */
+  stretches: Stretches;
   private observed: { catalog: Catalog; triggers: ReadonlyMap<string, Trigger> } | null = null;
-  private readonly byWorkflow: Map<string, readonly SeenSchedule[]>;
   private lastIds: ReadonlySet<string> | null = null;
 
   constructor(
     seen: SeenSchedule[],
     private lastLook: Instant | null,
   ) {
-    this.byWorkflow = groupBy(seen, (it) => it.workflowCode);
-  }
-
-  /** The same array until one of that workflow's schedules changes. */
-  of(workflowCode: string): readonly SeenSchedule[] {
-    return this.byWorkflow.get(workflowCode) ?? NONE;
+    this.stretches = groupBy(seen, (it) => it.workflowCode);
   }
 
   /** Takes note of the schedules as they are now, and returns the stretches that are new or changed. */
@@ -66,20 +67,20 @@ export class ScheduleLog {
       return [];
     }
     const changes: SeenSchedule[] = [];
+    const byWorkflow = new Map(this.stretches);
     const record = (seen: SeenSchedule): void => {
-      const others = this.of(seen.workflowCode).filter(
+      const others = stretchesOf(byWorkflow, seen.workflowCode).filter(
         (it) => it.scheduleId !== seen.scheduleId || it.from !== seen.from,
       );
-      this.byWorkflow.set(seen.workflowCode, [...others, seen]);
+      byWorkflow.set(seen.workflowCode, [...others, seen]);
       changes.push(seen);
-      this.revision++;
     };
     const changeTime = (schedule: Schedule): Instant => {
       const armedAt = triggers.get(schedule.id)?.armedAt ?? 0;
       return Math.max(schedule.changedAt, armedAt > schedule.window.from ? armedAt : 0);
     };
 
-    for (const [code, stretches] of this.byWorkflow) {
+    for (const [code, stretches] of byWorkflow) {
       for (const seen of stretches) {
         if (seen.until !== null) continue;
         const schedule = catalog.workflows
@@ -96,7 +97,9 @@ export class ScheduleLog {
     for (const { code, schedules } of catalog.workflows.values()) {
       for (const schedule of schedules) {
         ids.add(schedule.id);
-        const previous = this.of(code).findLast((it) => it.scheduleId === schedule.id);
+        const previous = stretchesOf(byWorkflow, code).findLast(
+          (it) => it.scheduleId === schedule.id,
+        );
         if (previous?.until === null) continue;
         const opened = this.open(code, schedule, changeTime(schedule), previous, now);
         if (opened) record(opened);
@@ -104,6 +107,7 @@ export class ScheduleLog {
     }
     this.lastLook = now;
     this.lastIds = ids;
+    if (changes.length > 0) this.stretches = byWorkflow;
     return changes;
   }
 

@@ -144,7 +144,7 @@ export class Starter {
       by: state.confirmed.by,
       plan: { planId: ledger.plan.id, confirmedIn: state.confirmed.revision, turn: round.turn + 1 },
       stillWanted: async () => {
-        await ledger.catchUp();
+        await room.enter();
         const latest = room.judgement();
         if (round.over || !latest || !this.running()) return false;
         const unchanged = ledger.states.get(step.id) === state;

@@ -167,7 +167,8 @@ export class Feed {
         ? previous.zone
         : (given ?? commonestZone(catalog) ?? source.scheduler.zone);
     return {
-      ...{ now, readAt: now, knownUntil: now, zone, catalog, pending, schedules },
+      ...{ now, readAt: now, knownUntil: now, zone, catalog, pending },
+      schedules: schedules.stretches,
       scheduler: source.scheduler,
       lacks: source.lacks,
       grace: settings.graceMinutes * MINUTE,

@@ -1,7 +1,14 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { daySpan } from '../model/time';
 import { handMade } from '../sources/dolphinscheduler/testing/schedulers';
-import { at, MORNING, TODAY, Watcher, ZONE } from '../sources/dolphinscheduler/testing/watcher';
+import {
+  at,
+  MORNING,
+  TODAY,
+  watch,
+  Watcher,
+  ZONE,
+} from '../sources/dolphinscheduler/testing/watcher';
 
 it('shows today at once, but gives nothing to plan from until all of the source is read', async () => {
   const scheduler = await handMade('sqlite');
@@ -19,4 +26,17 @@ it('shows today at once, but gives nothing to plan from until all of the source 
 
   expect(await early).toEqual([expect.objectContaining({ zone: ZONE }), null]);
   expect((await monitor.snapshot(today))?.findings.size).toBe(1);
+});
+
+it('leaves a snapshot its slots when their schedule goes offline', async () => {
+  const scheduler = await handMade('sqlite');
+  const { id, code } = await scheduler.workflow('load', '0 0 20 * * ?');
+  const watcher = await watch(scheduler.url);
+  const before = watcher.snapshot;
+  await scheduler.db.update('t_ds_schedules', id, { release_state: 0 });
+  await watcher.refresh(MORNING + 10_000);
+
+  const slots = (snapshot) =>
+    snapshot.runsOf(String(code), daySpan(TODAY, ZONE)).map((run) => run.at);
+  expect([before, watcher.snapshot].map(slots)).toEqual([[at('20:00')], []]);
 });

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { RunIndex } from '../day/run-index';
 import type { Snapshot } from '../day/types';
+import { sameItems } from '../model/collections';
 import type { Instant, Span } from '../model/time';
 import type { Commander } from '../sources/commander';
 import type { DemoScheduler } from '../sources/dolphinscheduler/demo';
@@ -126,11 +127,12 @@ export class Monitor {
   async snapshot(span?: Span): Promise<Snapshot | null> {
     if (!span) return this.latest();
     if (!this.status().ready) return null;
-    const feeds = this.readers.map(({ feed }) => feed);
+    const standing = (): unknown[] =>
+      this.readers.flatMap(({ feed, ready }) => [feed?.recent, ready]);
+    const before = standing();
     const snapshot = await this.glance(span);
-    // A source may have been opened anew while this waited its turn.
-    const same = this.readers.every(({ feed }, index) => feed === feeds[index]);
-    return same ? snapshot : this.snapshot(span);
+    // A source may have been read again, or opened anew, while this waited its turn.
+    return sameItems(before, standing()) ? snapshot : this.snapshot(span);
   }
 
   /** The same, from whatever has been read so far. Only for showing. */

@@ -152,8 +152,9 @@ export class World {
       workflows: new Map(this.workflows),
     };
     const history = this.history();
-    const schedules = new ScheduleLog([], null);
-    schedules.observe(catalog, pending.triggers, now);
+    const log = new ScheduleLog([], null);
+    log.observe(catalog, pending.triggers, now);
+    const schedules = log.stretches;
     const grace = 5 * MINUTE;
     const knownUntil = silentSince(pending, history.lastScheduledStart, now - grace) ?? now;
     const seen = { now, readAt: now, knownUntil, zone: ZONE, historyFrom: 0, grace };

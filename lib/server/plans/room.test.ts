@@ -35,6 +35,8 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
   async function setUp(world = chainWorld().fail('a', '01:00'), scope: PlanScope = DAY_SCOPE) {
     const store = await testStore(await emptyStoreUrl(engine));
     const status = { ready: true, fresh: true } as SourceStatus;
+    const listeners = [];
+    const publish = () => listeners.forEach((listener) => listener());
     const around: Surroundings = {
       store,
       now: () => world.now,
@@ -46,7 +48,7 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
         snapshot: async () => world.snapshot(),
         reloadDecisions: async () => void world.decide(await readDecisions(store, 'one')),
         refresh: async () => {},
-        subscribe: () => () => {},
+        subscribe: (listener) => (listeners.push(listener), () => {}),
         linkTo: () => null,
         demo: () => null,
       },
@@ -59,7 +61,7 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
       await room.enter();
       return room;
     }
-    return { world, store, status, id, save, openRoom, room: await openRoom() };
+    return { world, store, status, publish, id, save, openRoom, room: await openRoom() };
   }
 
   test('an edge that is added later puts the plan’s own steps in its order', async () => {
@@ -84,6 +86,19 @@ describe.each(STORE_TEST_ENGINES)('%s', (engine) => {
       ['early', [idAt('late', '02:00')]],
     ]);
     expect(room.ledger.plan.tally).toMatchObject({ ready: 1, blocked: 1 });
+  });
+
+  test('is neither judged nor fresh on a new reading until it has been compared with that', async () => {
+    const { room, status, publish } = await setUp();
+    status.fresh = false;
+    await room.review();
+    expect(room.judgement()).not.toBeNull();
+
+    status.fresh = true;
+    publish();
+    expect([room.judgement(), room.watch().fresh]).toEqual([null, false]);
+    await room.review();
+    expect([room.judgement(), room.watch().fresh]).toEqual([expect.anything(), true]);
   });
 
   test('the stored tally is a full count after each change, whichever server made the last', async () => {

@@ -70,6 +70,9 @@ export class Room {
   private polling = false;
   private following = false;
   private reviewed: Review | null = null;
+  /** How often the monitor has had news, and how things stood when the last whole review began. */
+  private publications = 0;
+  private reviewedAt = { publications: 0, fresh: false };
   private skipsRevision = 0;
   private outlook: Outlook | null = null;
   private told = { fresh: false, outlook: 'null' };
@@ -84,9 +87,10 @@ export class Room {
       if (this.listeners.size > 0) this.tell('update', JSON.stringify(this.updateSince(since)));
       tellAdvance(this, since);
     };
-    this.stopFollowing = around.monitor.subscribe(
-      () => void this.follow().catch(() => this.setOutlook(null)),
-    );
+    this.stopFollowing = around.monitor.subscribe(() => {
+      this.publications += 1;
+      this.follow().catch(() => this.setOutlook(null));
+    });
     this.timer = setInterval(() => void this.poll(), POLL_MS).unref();
   }
 
@@ -135,17 +139,18 @@ export class Room {
   }
 
   watch(): PlanWatch {
-    const fresh = this.outlook !== null && this.around.monitor.status().fresh;
+    const fresh =
+      this.outlook !== null && this.reviewedAt.fresh && this.around.monitor.status().fresh;
     return { fresh, outlook: this.outlook };
   }
 
-  /** What the plan's verdicts rest on; null unless this server's data bears them out. */
+  /** What the plan's verdicts rest on; null unless this server's latest data bears them out. */
   judgement(): Judgement | null {
-    const { reviewed, ledger } = this;
-    const stands =
-      reviewed?.stepsRevision === ledger.stepsRevision &&
-      reviewed.judgedAt === ledger.plan.details.judgedAt;
-    return stands && !reviewed.overruled ? reviewed : null;
+    const { reviewed } = this;
+    const isLatest = this.reviewedAt.publications === this.publications;
+    return reviewed && isLatest && this.hasReviewed(reviewed.snapshot) && !reviewed.overruled
+      ? reviewed
+      : null;
   }
 
   /** Compares the plan with the latest snapshot, unless that has been done and `again` is false. */
@@ -161,12 +166,15 @@ export class Room {
       const { skipsRevision } = ledger;
       if (skipsRevision !== this.skipsRevision) await around.monitor.reloadDecisions();
       this.skipsRevision = skipsRevision;
+      const began = { publications: this.publications, fresh: around.monitor.status().fresh };
       const snapshot = judging ? await this.snapshot() : null;
       if (!snapshot) return this.setOutlook(null);
       await this.forgetEarlierScheduler();
       await this.takeInAddedEdges(snapshot);
       await this.reviewWith(snapshot, skipsRevision, again);
       if (ledger.skipsRevision !== skipsRevision) return await this.reviewLatest(true);
+      this.reviewedAt = began;
+      this.tellWatch();
       tellReview(this);
     } catch (error) {
       this.setOutlook(null);
