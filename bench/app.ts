@@ -17,8 +17,9 @@ const PATIENCE = 30 * MINUTE;
 export interface Start {
   /** Seconds since the process began. */
   timeline: number;
+  scripts: number;
   ready: number;
-  /** Milliseconds for each home page asked for between the two. */
+  /** Milliseconds for each home page asked for between the first and the last. */
   replies: number[];
 }
 
@@ -58,15 +59,17 @@ export class App {
     const timeline = seconds();
 
     const replies: number[] = [];
-    let ready = 0;
-    const waiting = this.until(({ status }) => status.ready, SECOND / 2).then(
-      () => (ready = seconds()),
-    );
+    let [scripts, ready] = [0, 0];
+    const isReady = ({ status: { lineage, ready } }: SourceView): boolean => {
+      if (lineage.total > 0 && lineage.done === lineage.total) scripts ||= seconds();
+      return ready;
+    };
+    const waiting = this.until(isReady, SECOND / 2).then(() => (ready = seconds()));
     do {
       replies.push(await this.time('/'));
       await Promise.race([waiting, sleep(2 * SECOND)]);
     } while (!ready);
-    return { timeline, ready, replies };
+    return { timeline, scripts, ready, replies };
   }
 
   async stop(): Promise<void> {
