@@ -1,5 +1,6 @@
 import { useWindowVirtualizer } from '@tanstack/react-virtual';
-import { useLayoutEffect, useRef, useState, type RefObject } from 'react';
+import { useLayoutEffect, type RefObject } from 'react';
+import { usePageOffset } from '@/components/ui/use-page-offset';
 import { PAGE_ROWS, ROW_PIXELS } from './layout';
 import type { ChangeViewport } from './use-day';
 
@@ -16,16 +17,7 @@ interface VisibleRows {
 
 /** Which positions of a long list to draw as the window scrolls; it asks for the pages that hold them. */
 export function useVisibleRows(length: number, changeViewport: ChangeViewport): VisibleRows {
-  const listRef = useRef<HTMLDivElement>(null);
-  const [listTop, setListTop] = useState(0);
-  useLayoutEffect(() => {
-    const measure = (): void =>
-      setListTop((listRef.current?.getBoundingClientRect().top ?? 0) + window.scrollY);
-    measure();
-    const observer = new ResizeObserver(measure);
-    observer.observe(document.body);
-    return () => observer.disconnect();
-  }, []);
+  const [listRef, listTop] = usePageOffset<HTMLDivElement>();
 
   const virtualizer = useWindowVirtualizer({
     count: length,

@@ -1,6 +1,6 @@
 import { defaultRangeExtractor, useWindowVirtualizer } from '@tanstack/react-virtual';
 import { Keyboard, RefreshCw } from 'lucide-react';
-import { Fragment, useId, useMemo, useState, type ReactNode } from 'react';
+import { Fragment, useCallback, useId, useMemo, useState, type ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { Input } from '@/components/ui/input';
 import { Popover } from '@/components/ui/popover';
@@ -22,7 +22,8 @@ function Lines({ rows }: { rows: StepRow[] }): ReactNode {
   const virtualizer = useWindowVirtualizer({
     count: lines.length,
     estimateSize: () => LINE_PIXELS,
-    getItemKey: (index) => lines[index]!.key,
+    // With a new function, every line's place would be worked out again at each scroll.
+    getItemKey: useCallback((index: number) => lines[index]!.key, [lines]),
     rangeExtractor: (range) =>
       [...new Set([...defaultRangeExtractor(range), cursor])].sort((a, b) => a - b),
     overscan: lines.length <= DRAWN_WHOLE ? DRAWN_WHOLE : 5,

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { ChevronRight, CircleAlert, ExternalLink, Hand, MessageSquare, Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { groupBy } from '@/lib/model/collections';
@@ -96,15 +96,25 @@ function foldCells(room: RoomView, rows: StepRow[]): Cells {
   };
 }
 
-interface StepLineProps {
-  line: Line<StepRow>;
-  /** Only the line with the cursor has tab stops. */
-  current: boolean;
-  onOpen(): void;
-  onSelect(range: boolean): void;
+export interface LineActions {
+  open(index: number): void;
+  select(index: number, range: boolean): void;
 }
 
-export function StepLine({ line, current, onOpen, onSelect }: StepLineProps): ReactNode {
+interface StepLineProps {
+  line: Line<StepRow>;
+  index: number;
+  /** Only the line with the cursor has tab stops. */
+  current: boolean;
+  actions: LineActions;
+}
+
+export const StepLine = memo(function StepLine({
+  line,
+  index,
+  current,
+  actions,
+}: StepLineProps): ReactNode {
   const room = useRoom();
   const { t } = room.words;
   const rows = stepsOn(line);
@@ -142,7 +152,7 @@ export function StepLine({ line, current, onOpen, onSelect }: StepLineProps): Re
           aria-label={t('step.select', { run })}
           checked={selected}
           tabIndex={tabIndex}
-          onChange={(event) => onSelect((event.nativeEvent as MouseEvent).shiftKey)}
+          onChange={(event) => actions.select(index, (event.nativeEvent as MouseEvent).shiftKey)}
           className={clsx(
             room.selection.size === 0 &&
               'opacity-0 group-hover:opacity-100 focus-visible:opacity-100',
@@ -155,7 +165,7 @@ export function StepLine({ line, current, onOpen, onSelect }: StepLineProps): Re
             type="button"
             tabIndex={tabIndex}
             aria-expanded={folded ? line.open : undefined}
-            onClick={onOpen}
+            onClick={() => actions.open(index)}
             className="flex h-6 max-w-full min-w-0 items-center gap-0.5 font-medium -outline-offset-2 hover:underline @3xl:max-w-[60%] @3xl:shrink-0"
           >
             {folded && (
@@ -233,4 +243,4 @@ export function StepLine({ line, current, onOpen, onSelect }: StepLineProps): Re
       </div>
     </div>
   );
-}
+});

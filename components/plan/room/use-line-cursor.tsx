@@ -1,4 +1,5 @@
 import {
+  useLayoutEffect,
   useMemo,
   useRef,
   useState,
@@ -10,7 +11,7 @@ import { flushSync } from 'react-dom';
 import { foldSteps, stepsOn, type Line } from '@/lib/plan/fold';
 import type { StepRow } from '@/lib/plan/room-types';
 import { useRoom } from './room-context';
-import { StepLine } from './step-line';
+import { StepLine, type LineActions } from './step-line';
 import { toggleTick } from './tick-box';
 import { VERBS } from './verbs';
 
@@ -45,7 +46,8 @@ export function useLineCursor(rows: readonly StepRow[]): LineCursor {
   const cursor = Math.max(indexOf(cursorKey), 0);
   const idsOf = (some: Line<StepRow>[]): string[] => some.flatMap(stepsOn).map(({ id }) => id);
 
-  function open(line: Line<StepRow>): void {
+  function open(index: number): void {
+    const line = lines[index]!;
     if (line.kind === 'step') return room.open(line.key);
     const others = [...opened].filter((key) => key !== line.key);
     setOpened(new Set(line.open ? others : [...others, line.key]));
@@ -59,6 +61,17 @@ export function useLineCursor(rows: readonly StepRow[]): LineCursor {
     room.select(idsOf(lines.slice(from, to + 1)), !selected);
     anchorKey.current = lines[index]!.key;
   }
+
+  // The same object every time, so that scrolling draws only the lines that come into view.
+  const latest = useRef({ open, select });
+  useLayoutEffect(() => void (latest.current = { open, select }));
+  const actions = useMemo(
+    (): LineActions => ({
+      open: (index) => latest.current.open(index),
+      select: (index, range) => latest.current.select(index, range),
+    }),
+    [],
+  );
 
   function move(item: HTMLElement, from: number, by: number, selecting: boolean): void {
     const to = Math.min(Math.max(from + by, 0), lines.length - 1);
@@ -84,7 +97,7 @@ export function useLineCursor(rows: readonly StepRow[]): LineCursor {
     else if (verb) room.act(verb, ids);
     else if (key.toLowerCase() === 'x') select(index, event.shiftKey);
     else if (key === ' ' && onItem) toggleTick(room, ids);
-    else if (key === 'Enter' && onItem) open(line);
+    else if (key === 'Enter' && onItem) open(index);
     else if (key === 'Escape') room.select([...room.selection], false);
     else return;
     event.preventDefault();
@@ -105,12 +118,7 @@ export function useLineCursor(rows: readonly StepRow[]): LineCursor {
         onKeyDown={(event) => onKeyDown(event, index)}
         className="w-full scroll-mt-14 scroll-mb-20 -outline-offset-2 focus-visible:relative focus-visible:z-10"
       >
-        <StepLine
-          line={line}
-          current={index === cursor}
-          onOpen={() => open(line)}
-          onSelect={(range) => select(index, range)}
-        />
+        <StepLine {...{ line, index, actions }} current={index === cursor} />
       </li>
     );
   }
