@@ -22,6 +22,7 @@ export class PackedRows {
 
   /** The first row whose leading cells are not less than `key`. */
   seek(key: readonly number[]): number {
+    // Not `partitionPoint`, whose callback would be made and called for each of millions of rows.
     let [low, high] = [0, this.length];
     // New rows nearly always belong at the end, so the last row is tried first.
     for (let row = high - 1; low < high; row = (low + high) >>> 1) {

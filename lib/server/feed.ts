@@ -104,7 +104,8 @@ export class Feed {
       this.catalog = seen.catalog;
       const indexes = this.indexes.map((index) => index.advanced(seen, activity));
       // Only now is it known whether the scheduler has started anything lately.
-      for (const index of indexes) index.seen = judged(seen, history);
+      const latest = judged(seen, history);
+      for (const index of indexes) index.seen = latest;
       return this.advanceTo(indexes);
     };
     return { catalog: seen.catalog, advance };

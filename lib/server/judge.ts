@@ -91,17 +91,7 @@ export class Judge {
   /** The same, without holding up other replies. */
   async snapshotInSlices(indexes: RunIndex[]): Promise<Snapshot | null> {
     if (indexes.length === 0) return null;
-    return (
-      this.known(indexes) ??
-      this.inTurn(async () => {
-        for (;;) {
-          const judged = this.known(indexes) ? null : await inSlices(this.judge(indexes));
-          if (judged?.basis === this.basis) this.keep(judged);
-          const snapshot = this.known(indexes);
-          if (snapshot) return snapshot;
-        }
-      })
-    );
+    return this.known(indexes) ?? this.inTurn(() => this.judgeInSlices(indexes));
   }
 
   /**
@@ -121,6 +111,15 @@ export class Judge {
       }
       commit();
     });
+  }
+
+  private async judgeInSlices(indexes: RunIndex[]): Promise<Snapshot> {
+    const known = this.known(indexes);
+    if (known) return known;
+    const judged = await inSlices(this.judge(indexes));
+    // Kept only if no decision or lineage has changed meanwhile; otherwise it is judged again.
+    if (judged.basis === this.basis) this.keep(judged);
+    return this.judgeInSlices(indexes);
   }
 
   private isPrepared(indexes: RunIndex[]): boolean {

@@ -66,7 +66,7 @@ export class LineageIndex {
   private folder = ScriptsFolder.none;
   private folderDefinitions: Definitions[] = [];
   private listedAt = -Infinity;
-  private updating: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   constructor(private readonly options: LineageIndexOptions) {}
 
@@ -77,9 +77,7 @@ export class LineageIndex {
 
   /** Whether anything changed. Calls take turns. */
   update(catalog: Catalog): Promise<boolean> {
-    const run = this.updating.then(() => this.readAll(catalog));
-    this.updating = run.catch(() => undefined);
-    return run;
+    return this.inTurn(() => this.readAll(catalog));
   }
 
   private async readAll(catalog: Catalog): Promise<boolean> {
@@ -195,11 +193,11 @@ export class LineageIndex {
       for (const key of batch) onProgress?.(alike.get(key)!.length);
     };
     // The thread reads one batch while this one stores the last.
-    const inTurn = pLimit(thread ? 2 : 1);
+    const fewAtOnce = pLimit(thread ? 2 : 1);
     try {
-      await Promise.all(batches([...alike.keys()]).map((batch) => inTurn(finish, batch)));
+      await Promise.all(batches([...alike.keys()]).map((batch) => fewAtOnce(finish, batch)));
     } finally {
-      inTurn.clearQueue();
+      fewAtOnce.clearQueue();
       await thread?.stop();
     }
     return keys.map((key) => results.get(key)!);

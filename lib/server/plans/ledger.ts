@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { entryOf } from '../../model/collections';
 import { progressOf, retallied, tallyOf } from '../../plan/progress';
 import type {
@@ -39,7 +40,7 @@ export class Ledger {
   private followers = new Map<string, SavedStep[]>();
   /** The revision whose tally this server worked out. Another's may have counted by other rules. */
   private talliedRevision = 0;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
 
   private constructor(
     private readonly store: Store,
@@ -70,12 +71,6 @@ export class Ledger {
         if (!change || (await this.commit(revision, change))) return;
       }
     });
-  }
-
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.queue.then(work);
-    this.queue = turn.catch(() => {});
-    return turn;
   }
 
   private async read(): Promise<void> {
